@@ -1,0 +1,223 @@
+// Moving numbers between memory and lanes, and from lane to lane. Nothing here changes a value.
+#pragma once
+
+#include <array>
+#include <cstring>
+
+#include "raster/lanes.hpp"
+
+namespace glassbox {
+
+/// 0, 1, 2, ... 15.
+GLASSBOX_INLINE IntLanes lane_numbers() {
+    GLASSBOX_LANEWISE(IntLanes, simd::hn::Iota(IntLanes::Tag{}, i * simd::per_register))
+}
+
+template <Plain T>
+T first_lane(T x) {
+    return x;
+}
+template <class T>
+GLASSBOX_INLINE T first_lane(const Wide<T>& x) {
+    return simd::hn::GetLane(x.part[0]);
+}
+
+template <class T>
+GLASSBOX_INLINE T smallest_lane(const Wide<T>& x) {
+    auto least = x.part[0];
+    GLASSBOX_EACH_REGISTER (i) least = simd::hn::Min(least, x.part[i]);
+    return simd::hn::GetLane(simd::hn::MinOfLanes(simd::Tag<T>{}, least));
+}
+template <class T>
+GLASSBOX_INLINE T largest_lane(const Wide<T>& x) {
+    auto most = x.part[0];
+    GLASSBOX_EACH_REGISTER (i) most = simd::hn::Max(most, x.part[i]);
+    return simd::hn::GetLane(simd::hn::MaxOfLanes(simd::Tag<T>{}, most));
+}
+inline std::int32_t smallest_lane(std::int32_t x) { return x; }
+inline std::int32_t largest_lane(std::int32_t x) { return x; }
+
+/// Each run of four lanes is a 2x2 quad of pixels. This spreads one corner's value over its quad.
+template <int corner, class T>
+GLASSBOX_INLINE Wide<T> quad_corner(const Wide<T>& x) {
+    GLASSBOX_LANEWISE(Wide<T>, simd::hn::Broadcast<corner>(x.part[i]))
+}
+
+template <class T>
+T gather(const T* base, std::int32_t index) {
+    return base[index];
+}
+template <class T>
+GLASSBOX_INLINE Wide<T> gather(const T* base, const IntLanes& index) {
+    GLASSBOX_LANEWISE(Wide<T>, simd::hn::GatherIndex(simd::Tag<T>{}, base, index.part[i]))
+}
+
+/// gather() from a table that is small enough for AVX-512 to hold in registers.
+template <class T, std::size_t size, class Int>
+GLASSBOX_INLINE auto look_up(const std::array<T, size>& table, const Int& index) {
+#if HWY_TARGET <= HWY_AVX3
+    if constexpr (Laned<Int>) {
+        const auto pick = [&]<std::size_t count>(const auto& self, const T* from) -> Wide<T> {
+            if constexpr (count <= 32) {
+                const __m512i low = _mm512_loadu_si512(from), high = _mm512_loadu_si512(from + count - lane_count);
+                const decltype(index.part[0] +
+                               index.part[0]) picked{_mm512_permutex2var_epi32(low, index.part[0].raw, high)};
+                GLASSBOX_LANEWISE(Wide<T>, simd::hn::BitCast(simd::Tag<T>{}, picked))
+            } else {
+                constexpr std::size_t half = count / 2;
+                return select((index & half) == 0, self.template operator()<half>(self, from),
+                              self.template operator()<half>(self, from + half));
+            }
+        };
+        return pick.template operator()<size>(pick, table.data());
+    } else
+#endif
+        return gather(table.data(), index);
+}
+
+/// base[index] and base[index + 1].
+inline std::array<std::uint32_t, 2> gather_pairs(const std::uint32_t* base, std::int32_t index) {
+    return {base[index], base[index + 1]};
+}
+GLASSBOX_INLINE std::array<WordLanes, 2> gather_pairs(const std::uint32_t* base, const IntLanes& index) {
+    using namespace simd;
+    alignas(64) std::int32_t at[lane_count];
+    alignas(64) std::uint32_t pairs[2 * lane_count];
+    index.store(at);
+    for (int lane = 0; lane < lane_count; ++lane) std::memcpy(pairs + 2 * lane, base + at[lane], 8);
+    std::array<WordLanes, 2> result;
+    GLASSBOX_EACH_REGISTER (i) {
+        hn::LoadInterleaved2(WordLanes::Tag{}, pairs + 2 * i * per_register, result[0].part[i], result[1].part[i]);
+    }
+    return result;
+}
+
+namespace simd {
+
+/// A register made of groups of four floats, where group g comes from address_of(first + g).
+template <class D, class AddressOf>
+GLASSBOX_INLINE hn::Vec<D> load_fours(D tag, int first, const AddressOf& address_of) {
+    constexpr int groups = static_cast<int>(hn::MaxLanes(D{})) / 4;
+    if constexpr (groups == 1) {
+        return hn::LoadU(tag, static_cast<const float*>(address_of(first)));
+    } else {
+        const hn::Half<D> half;
+        return hn::Combine(tag, load_fours(half, first + groups / 2, address_of), load_fours(half, first, address_of));
+    }
+}
+template <class D, class AddressOf>
+GLASSBOX_INLINE void store_fours(D tag, hn::Vec<D> value, int first, const AddressOf& address_of) {
+    constexpr int groups = static_cast<int>(hn::MaxLanes(D{})) / 4;
+    if constexpr (groups == 1) {
+        hn::StoreU(value, tag, static_cast<float*>(address_of(first)));
+    } else {
+        const hn::Half<D> half;
+        store_fours(half, hn::LowerHalf(half, value), first, address_of);
+        store_fours(half, hn::UpperHalf(half, value), first + groups / 2, address_of);
+    }
+}
+
+/// Pairs of floats from the low (or high) half of each group of four in a and b: a0 a1 b0 b1.
+template <bool high>
+GLASSBOX_INLINE Lanes interleave_pairs(const Lanes& a, const Lanes& b) {
+    const Tag<double> pairs;
+    Lanes result;
+    GLASSBOX_EACH_REGISTER (i) {
+        const auto x = hn::BitCast(pairs, a.part[i]), y = hn::BitCast(pairs, b.part[i]);
+        const auto mixed = high ? hn::InterleaveUpper(pairs, x, y) : hn::InterleaveLower(pairs, x, y);
+        result.part[i] = hn::BitCast(Tag<float>{}, mixed);
+    }
+    return result;
+}
+
+/// Transposes the 4x4 matrix that each group of four lanes forms across the four values.
+GLASSBOX_INLINE std::array<Lanes, 4> transpose_fours(const std::array<Lanes, 4>& rows) {
+    const Tag<float> tag;
+    Lanes low01, low23, high01, high23;
+    GLASSBOX_EACH_REGISTER (i) {
+        low01.part[i] = hn::InterleaveLower(tag, rows[0].part[i], rows[1].part[i]);
+        low23.part[i] = hn::InterleaveLower(tag, rows[2].part[i], rows[3].part[i]);
+        high01.part[i] = hn::InterleaveUpper(tag, rows[0].part[i], rows[1].part[i]);
+        high23.part[i] = hn::InterleaveUpper(tag, rows[2].part[i], rows[3].part[i]);
+    }
+    return {interleave_pairs<false>(low01, low23), interleave_pairs<true>(low01, low23),
+            interleave_pairs<false>(high01, high23), interleave_pairs<true>(high01, high23)};
+}
+
+}  // namespace simd
+
+/// Lanes 4g to 4g+3 are the four words at address_of(g).
+template <class AddressOf>
+GLASSBOX_INLINE Lanes load_fours(const AddressOf& address_of) {
+    GLASSBOX_LANEWISE(Lanes, simd::load_fours(Lanes::Tag{}, i * simd::per_register / 4, address_of))
+}
+template <class AddressOf>
+GLASSBOX_INLINE void store_fours(const Lanes& value, const AddressOf& address_of) {
+    GLASSBOX_EACH_REGISTER (i) simd::store_fours(Lanes::Tag{}, value.part[i], i * simd::per_register / 4, address_of);
+}
+
+/// Reads a record of four words for each lane from address_of(lane), and returns the four fields.
+template <class AddressOf>
+GLASSBOX_INLINE std::array<Lanes, 4> load_records(const AddressOf& address_of) {
+    const auto row = [&](int k) { return load_fours([&](int group) { return address_of(4 * group + k); }); };
+    return simd::transpose_fours({row(0), row(1), row(2), row(3)});
+}
+template <class AddressOf>
+GLASSBOX_INLINE void store_records(const std::array<Lanes, 4>& fields, const AddressOf& address_of) {
+    const std::array<Lanes, 4> rows = simd::transpose_fours(fields);
+    const auto row = [&](int k) { store_fours(rows[k], [&](int group) { return address_of(4 * group + k); }); };
+    row(0), row(1), row(2), row(3);
+}
+
+/// Swaps the middle pairs of each eight lanes: two rows of four pixels become two quads, and back.
+GLASSBOX_INLINE Lanes swap_rows_and_quads(const Lanes& x) {
+    using namespace simd;
+    Lanes result;
+    if constexpr (per_register == 4) {
+        Lanes even, odd;
+        GLASSBOX_EACH_REGISTER (i) even.part[i] = x.part[i & ~1], odd.part[i] = x.part[(i | 1) % registers];
+        const Lanes low = interleave_pairs<false>(even, odd), high = interleave_pairs<true>(even, odd);
+        GLASSBOX_EACH_REGISTER (i) result.part[i] = (i % 2 == 0 ? low : high).part[i];
+    } else {
+        alignas(64) static constexpr std::int32_t order[] = {0, 1, 4, 5, 2, 3, 6, 7, 8, 9, 12, 13, 10, 11, 14, 15};
+        const auto indices = hn::SetTableIndices(Tag<float>{}, order);
+        GLASSBOX_EACH_REGISTER (i) result.part[i] = hn::TableLookupLanes(x.part[i], indices);
+    }
+    return result;
+}
+
+/// Writes the lanes whose bits are set next to each other. May overwrite sixteen words in all.
+GLASSBOX_INLINE void compress(const IntLanes& value, unsigned lanes, std::int32_t* to) {
+    using namespace simd;
+    const LaneMask mask = LaneMask::from_bits(lanes);
+    GLASSBOX_EACH_REGISTER (i) {
+        hn::StoreU(hn::Compress(value.part[i], hn::RebindMask(IntLanes::Tag{}, mask.part[i])), IntLanes::Tag{}, to);
+        to += std::popcount((lanes >> (i * per_register)) & ((1U << per_register) - 1));
+    }
+}
+
+/// The reverse of compress(); the other lanes hold anything. May read sixteen words in all.
+GLASSBOX_INLINE Lanes expand(const float* from, unsigned lanes) {
+    using namespace simd;
+    Lanes result;
+#if HWY_TARGET <= HWY_AVX3
+    result.part[0].raw = _mm512_maskz_expand_ps(static_cast<__mmask16>(lanes), _mm512_loadu_ps(from));
+#else
+    static constexpr auto sources = [] {
+        std::array<std::array<std::int32_t, per_register>, 1U << per_register> table{};
+        for (unsigned bits = 0; bits < table.size(); ++bits)
+            for (int lane = 0; lane < per_register; ++lane)
+                table[bits][lane] = std::popcount(bits & ((1U << lane) - 1));
+        return table;
+    }();
+    GLASSBOX_EACH_REGISTER (i) {
+        const unsigned bits = (lanes >> (i * per_register)) & ((1U << per_register) - 1);
+        const Tag<float> tag;
+        result.part[i] = hn::TableLookupLanes(hn::LoadU(tag, from), hn::SetTableIndices(tag, sources[bits].data()));
+        from += std::popcount(bits);
+    }
+#endif
+    return result;
+}
+
+}  // namespace glassbox
