@@ -1,0 +1,52 @@
+cmake_minimum_required(VERSION 3.25)
+project(glassbox VERSION 0.1.0 DESCRIPTION "A software rasterizer for teaching" LANGUAGES CXX)
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+if(PROJECT_IS_TOP_LEVEL)
+  string(REPLACE "-O3" "-O2" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
+endif()
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+option(GLASSBOX_CORE_ONLY "Build only the core, which needs Eigen, Highway and threads" OFF)
+option(GLASSBOX_TESTS "Build the tests, the benchmark and the examples" ${PROJECT_IS_TOP_LEVEL})
+option(GLASSBOX_WERROR "Treat warnings as errors" OFF)
+option(GLASSBOX_PLAIN_THREADS "Use std::thread in place of oneTBB, as ThreadSanitizer needs" OFF)
+set(GLASSBOX_ISA native CACHE STRING "Instruction set: native, avx512, avx2, ssse3 or neon")
+set(GLASSBOX_SANITIZE "" CACHE STRING "A value for -fsanitize=, such as address,undefined")
+
+add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers $<$<BOOL:${GLASSBOX_WERROR}>:-Werror>)
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+  # g++ 12 reports the deliberately undefined vectors in its own intrinsics headers.
+  add_compile_options(-Wno-uninitialized -Wno-maybe-uninitialized)
+endif()
+if(GLASSBOX_SANITIZE)
+  add_compile_options(-fsanitize=${GLASSBOX_SANITIZE} -fno-sanitize-recover=all)
+  add_link_options(-fsanitize=${GLASSBOX_SANITIZE})
+endif()
+
+# The sources in a folder, not those below it.
+function(glassbox_sources result folder)
+  file(GLOB files CONFIGURE_DEPENDS ${folder}/*.cpp)
+  set(${result} ${${result}} ${files} PARENT_SCOPE)
+endfunction()
+
+# Most of a small file's compile time goes on Eigen and Highway, so targets that link the core share their parse.
+function(glassbox_share_precompiled_headers target)
+  target_precompile_headers(${target} REUSE_FROM glassbox_core)
+endfunction()
+
+add_subdirectory(pipeline)
+if(NOT GLASSBOX_CORE_ONLY)
+  add_subdirectory(tools)
+endif()
+if(GLASSBOX_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+  if(NOT GLASSBOX_CORE_ONLY)
+    add_subdirectory(examples)
+  endif()
+endif()

@@ -1,0 +1,6 @@
+// All that a program needs to draw a picture and save it.
+#pragma once
+
+#include "pipeline/names.hpp"
+#include "pipeline/schedule/renderer.hpp"
+#include "raster/error.hpp"
