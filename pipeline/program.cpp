@@ -31,9 +31,9 @@ const Variable* source_of(const Variable& input, const Signature& outputs) {
     if (input.builtin != Builtin::none) return outputs.find(input.builtin);
     for (const Variable& output : outputs.variables) {
         const bool numbered = input.location >= 0 && output.location >= 0;
-        if (output.builtin == Builtin::none &&
-            (numbered ? input.location == output.location : input.name == output.name))
-            return &output;
+        bool same = numbered ? input.location == output.location : input.name == output.name;
+        if (!input.semantic.empty() && !output.semantic.empty()) same = input.semantic == output.semantic;
+        if (output.builtin == Builtin::none && same) return &output;
     }
     return nullptr;
 }

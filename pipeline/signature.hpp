@@ -63,6 +63,8 @@ struct Variable {
     bool centroid = false;
     /// The first of its slots; Signature::add sets it.
     int slot = 0;
+    /// HLSL's. If both stages' variables have one, it links them, whatever their locations.
+    std::string semantic = {};
 };
 
 struct Signature {
