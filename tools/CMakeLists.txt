@@ -1,1 +1,6 @@
-# The command and its libraries.
+# The command and its libraries: one folder each.
+file(GLOB parts CONFIGURE_DEPENDS */CMakeLists.txt)
+foreach(part ${parts})
+  cmake_path(GET part PARENT_PATH folder)
+  add_subdirectory(${folder})
+endforeach()

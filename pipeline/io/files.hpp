@@ -3,7 +3,6 @@
 
 #include <cstdint>
 #include <filesystem>
-#include <limits>
 #include <span>
 #include <string>
 #include <string_view>
@@ -14,6 +13,9 @@ inline constexpr std::uint64_t max_file_bytes = std::uint64_t{1} << 32;
 
 /// The bytes of a file or a pipe, as they are.
 std::string read_file(const std::filesystem::path& path);
+
+/// In bytes.
+std::uint64_t size_of_file(const std::filesystem::path& path);
 
 /// Fills `bytes` from the file, starting at `offset`. A file that is too short is an error.
 void read_file_part(const std::filesystem::path& path, std::uint64_t offset, std::span<std::byte> bytes);

@@ -9,6 +9,7 @@
 #include <functional>
 
 #include "pipeline/pass.hpp"
+#include "pipeline/spirv/compile.hpp"
 
 namespace glassbox {
 
@@ -17,6 +18,8 @@ struct ShaderFile {
     std::filesystem::path path = {};
     /// The function where an HLSL or SPIR-V shader starts. Empty unless the frame names one.
     std::string entry = {};
+    /// Macros for the preprocessor.
+    std::map<std::string, std::string> defines = {};
 
     explicit operator bool() const { return !path.empty(); }
     auto operator<=>(const ShaderFile&) const = default;
@@ -26,7 +29,7 @@ struct ProgramFiles {
     ShaderFile vertex = {}, geometry = {}, fragment = {};
 };
 
-/// What the file said about a draw, which a GPU needs in order to draw it again.
+/// What the file said about a draw.
 struct DrawSource {
     /// A key of Frame::programs.
     std::string program;
@@ -58,14 +61,16 @@ struct Frame {
     const Image& image(std::string_view name = {}) const;
 };
 
+using ModuleCache = std::map<std::pair<ShaderFile, Stage>, spirv::ModulePointer>;
+
 struct FrameOptions {
     /// Draws at another size: the output, and every target as large as it, get this size. Smaller targets that divide
     /// it evenly, and the viewports and scissors on all of these, keep their proportion. Uniforms stay as they are.
     std::optional<ImageSize> size = {};
     /// Asked once for each program. If it returns one, that takes the place of the files, which are not read.
     std::function<Program(const std::string& name, const ProgramFiles& files)> substitute = {};
-    /// Without this, draws have no Program: enough to replay the frame on a GPU, but not to render it.
-    bool compile_shaders = true;
+    /// Lets frames that share shader files compile them once. It does not notice when a file changes.
+    ModuleCache* modules = nullptr;
     /// For decoding pictures and compiling shaders. 0 is one for each core.
     int threads = 0;
 };
@@ -75,8 +80,7 @@ Frame load_frame(const std::filesystem::path& path, const FrameOptions& options 
 /// The same for text in memory. `path` names it in messages, and other files are found beside that.
 Frame parse_frame(std::string_view text, const std::filesystem::path& path, const FrameOptions& options = {});
 
-/// Whether a file is JSON with a top-level "passes", as frame files are and the other files in their folder are not.
-/// Broken JSON counts, so that loading it reports the fault.
+/// Whether this is a .json file with a key that only frames have. Broken JSON counts, so that loading reports it.
 bool is_frame_file(const std::filesystem::path& path);
 /// The frame files in a folder, not those below it, sorted by name.
 std::vector<std::filesystem::path> frame_files_in(const std::filesystem::path& folder);

@@ -34,6 +34,8 @@ bool is_picture(std::string_view bytes);
 /// are those of sample 0.
 struct Subresource {
     int layer = 0, level = 0;
+    /// Makes a PNG show the stencil, as grey, in place of the depth. An EXR always holds both.
+    bool stencil = false;
 };
 
 /// What a PNG of the image shows, as a top-down rgba8unorm image. An 8-bit image keeps its bytes, with missing

@@ -1,5 +1,5 @@
 // What a subcommand of `glassbox` is made of. Each has a file of its own, a declaration here and a line in main.cpp.
-// Options are described as plain data, so that only main.cpp pays for compiling CLI11.
+// Options are described as plain data, so that only options/options.cpp pays for compiling CLI11.
 #pragma once
 
 #include <functional>
@@ -42,6 +42,11 @@ struct Subcommand {
     /// An Error that it throws is printed, and the status is then exit_bad_input.
     std::function<ExitStatus()> run;
 };
+
+/// The whole of a main(): parses the arguments, runs what they ask for, and reports any error.
+/// `program` gives the name, summary and examples, and the options and action if there are no subcommands.
+int run_program(int argc, char** argv, const Subcommand& program, const std::vector<Subcommand>& subcommands = {},
+                const std::string& version = {});
 
 Subcommand render_subcommand();
 

@@ -20,7 +20,7 @@ struct InputArguments {
 void add_input_options(std::vector<Option>& options, InputArguments& arguments);
 
 /// Not yet rendered. Its `output` is the image that --image names.
-Frame load_input(const InputArguments& arguments);
+Frame load_input(const InputArguments& arguments, ModuleCache* modules = nullptr);
 
 /// Single options, for subcommands that take only some of the above.
 Option size_option(std::optional<ImageSize>& size);

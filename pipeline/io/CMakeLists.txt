@@ -1,0 +1,13 @@
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(picture_libraries REQUIRED IMPORTED_TARGET GLOBAL spng stb libdeflate)
+find_package(tinyexr REQUIRED GLOBAL)
+
+glassbox_sources(io_sources ${CMAKE_CURRENT_SOURCE_DIR})
+add_library(glassbox_io STATIC ${io_sources})
+target_link_libraries(glassbox_io
+  PUBLIC glassbox_core glassbox_spirv glassbox_render
+  PRIVATE nlohmann_json::nlohmann_json PkgConfig::picture_libraries tinyexr::tinyexr)
+glassbox_share_precompiled_headers(glassbox_io)
+
+# Without this, g++ leaves the loop that filters a PNG's rows unvectorized.
+target_compile_options(glassbox_io PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fvect-cost-model=cheap>)

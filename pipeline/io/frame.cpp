@@ -1,0 +1,87 @@
+#include "pipeline/io/frame.hpp"
+
+#include "pipeline/io/spelling.hpp"
+#include "raster/error.hpp"
+
+namespace glassbox {
+namespace {
+
+template <class Map>
+const typename Map::mapped_type& entry_of_frame(const Frame& frame, std::string_view what, const Map& map,
+                                                std::string_view name) {
+    const auto found = map.find(name);
+    if (found != map.end()) return found->second;
+    fail(frame.files.empty() ? "" : frame.files.front().string() + ": ",
+         unknown_name_message(what, name, keys_of(map)));
+}
+
+/// Gives each draw of a program the result of change(its program, its values). An error leaves the frame as it was.
+template <class Change>
+void change_program(Frame& frame, std::string_view name, const Change& change) {
+    entry_of_frame(frame, "program", frame.programs, name);
+    std::vector<Pass> passes = frame.passes;
+    for (std::size_t pass = 0; pass < frame.sources.size(); ++pass) {
+        for (std::size_t index = 0; index < frame.sources[pass].size(); ++index) {
+            const DrawSource& source = frame.sources[pass][index];
+            Program& program = passes.at(pass).draws.at(index).program;
+            if (source.program == name) program = change(program, *source.bindings);
+        }
+        validate(passes[pass]);
+    }
+    frame.passes = std::move(passes);
+}
+
+}  // namespace
+
+const Image& Frame::image(std::string_view name) const {
+    return entry_of_frame(*this, "image", images, name.empty() ? output : name);
+}
+
+void replace_program(Frame& frame, std::string_view name, const Program& program) {
+    change_program(frame, name, [&](const Program&, const Bindings& values) { return program.rebound(values); });
+}
+
+void replace_shader(Frame& frame, std::string_view program_name, const ShaderPointer& shader) {
+    if (!shader) fail("there is no shader to put in the program '", program_name, "'");
+    change_program(frame, program_name, [&](const Program& old, const Bindings& values) {
+        std::array stages = {old.vertex(), old.geometry(), old.fragment()};
+        stages[static_cast<std::size_t>(shader->info().stage)] = shader->rebound(values);
+        return Program(stages[0], stages[1], stages[2]);
+    });
+}
+
+TargetSnapshot::TargetSnapshot(std::span<const Pass> passes) {
+    // What first happens to an image decides: after a whole clear, nothing that it held can matter.
+    std::vector<Image> seen, read;
+    const auto holds = [](const std::vector<Image>& images, const Image& image) {
+        return std::ranges::find(images, image) != images.end();
+    };
+    const auto note_target = [&](const Image& image, bool cleared) {
+        if (!image || holds(seen, image)) return;
+        seen.push_back(image);
+        const bool in_one_piece = image.info().layers == 1 && image.info().levels == 1;
+        if (!cleared || !in_one_piece || holds(read, image)) saved_.emplace_back(image, image.clone());
+    };
+    for (const Pass& pass : passes) {
+        for (const Draw& draw : pass.draws) {
+            for (const ShaderPointer* shader :
+                 {&draw.program.vertex(), &draw.program.geometry(), &draw.program.fragment()})
+                if (*shader)
+                    for (const auto& [name, texture] : (*shader)->textures())
+                        if (!holds(read, texture.image)) read.push_back(texture.image);
+        }
+        for (const ColorTarget& target : pass.color) {
+            note_target(target.image, target.clear.has_value());
+            note_target(target.resolve, true);
+        }
+        const DepthStencilTarget& depth = pass.depth_stencil;
+        note_target(depth.image,
+                    depth.image && depth.clear_depth && (depth.clear_stencil || !depth.image.format().has_stencil()));
+    }
+}
+
+void TargetSnapshot::restore() const {
+    for (const auto& [target, copy] : saved_) std::ranges::copy(copy.words(), target.plane());
+}
+
+}  // namespace glassbox
