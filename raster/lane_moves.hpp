@@ -52,7 +52,7 @@ GLASSBOX_INLINE Wide<T> gather(const T* base, const IntLanes& index) {
     GLASSBOX_LANEWISE(Wide<T>, simd::hn::GatherIndex(simd::Tag<T>{}, base, index.part[i]))
 }
 
-/// gather() from a table that is small enough for AVX-512 to hold in registers.
+/// gather() from a table that is small enough to hold in registers.
 template <class T, std::size_t size, class Int>
 GLASSBOX_INLINE auto look_up(const std::array<T, size>& table, const Int& index) {
 #if HWY_TARGET <= HWY_AVX3
@@ -71,9 +71,48 @@ GLASSBOX_INLINE auto look_up(const std::array<T, size>& table, const Int& index)
         };
         return pick.template operator()<size>(pick, table.data());
     } else
+#elif HWY_TARGET == HWY_AVX2
+    if constexpr (Laned<Int> && size == 16) {
+        const auto half = [&](int first) -> Wide<T> {
+            const simd::Tag<T> tag;
+            const IntLanes within = index & 7;
+            GLASSBOX_LANEWISE(Wide<T>, simd::hn::TableLookupLanes(simd::hn::LoadU(tag, table.data() + first),
+                                                                  simd::hn::IndicesFromVec(tag, within.part[i])))
+        };
+        return select(index < 8, half(0), half(8));
+    } else
 #endif
         return gather(table.data(), index);
 }
+
+/// Lanes put in memory, to be read one by one. The compiler would rather extract each, which is slower.
+template <class T>
+struct Spilled {
+    alignas(64) T lanes[lane_count];
+
+    GLASSBOX_INLINE explicit Spilled(const Wide<T>& value) {
+        value.store(lanes);
+        asm("" : "+m"(lanes));
+    }
+};
+
+namespace simd {
+template <class D>
+GLASSBOX_INLINE hn::Vec<D> load_pairs(D tag, const std::uint32_t* base, const std::uint32_t* index) {
+    constexpr int pairs = static_cast<int>(hn::MaxLanes(D{})) / 2;
+    if constexpr (pairs == 1) {
+        return hn::LoadU(tag, base + *index);
+#if HWY_ARCH_X86
+    } else if constexpr (pairs == 2) {  // the second load merges itself in
+        const __m128 low = _mm_castsi128_ps(_mm_loadu_si64(base + index[0]));
+        return {_mm_castps_si128(_mm_loadh_pi(low, reinterpret_cast<const __m64*>(base + index[1])))};
+#endif
+    } else {
+        const hn::Half<D> half;
+        return hn::Combine(tag, load_pairs(half, base, index + pairs / 2), load_pairs(half, base, index));
+    }
+}
+}  // namespace simd
 
 /// base[index] and base[index + 1].
 inline std::array<std::uint32_t, 2> gather_pairs(const std::uint32_t* base, std::int32_t index) {
@@ -81,15 +120,23 @@ inline std::array<std::uint32_t, 2> gather_pairs(const std::uint32_t* base, std:
 }
 GLASSBOX_INLINE std::array<WordLanes, 2> gather_pairs(const std::uint32_t* base, const IntLanes& index) {
     using namespace simd;
-    alignas(64) std::int32_t at[lane_count];
-    alignas(64) std::uint32_t pairs[2 * lane_count];
-    index.store(at);
-    for (int lane = 0; lane < lane_count; ++lane) std::memcpy(pairs + 2 * lane, base + at[lane], 8);
+    const Spilled<std::uint32_t> at(as_word(index));
+    const auto pairs = [&](int first_lane) { return load_pairs(WordLanes::Tag{}, base, at.lanes + first_lane); };
     std::array<WordLanes, 2> result;
     GLASSBOX_EACH_REGISTER (i) {
-        hn::LoadInterleaved2(WordLanes::Tag{}, pairs + 2 * i * per_register, result[0].part[i], result[1].part[i]);
+        const auto low = pairs(i * per_register), high = pairs(i * per_register + per_register / 2);
+        result[0].part[i] = hn::ConcatEven(WordLanes::Tag{}, high, low);
+        result[1].part[i] = hn::ConcatOdd(WordLanes::Tag{}, high, low);
     }
     return result;
+}
+
+/// from[0], from[2], ... from[30].
+GLASSBOX_INLINE Lanes load_every_other(const float* from) {
+    Lanes even, odd;
+    GLASSBOX_EACH_REGISTER (i)
+        simd::hn::LoadInterleaved2(Lanes::Tag{}, from + 2 * i * simd::per_register, even.part[i], odd.part[i]);
+    return even;
 }
 
 namespace simd {
@@ -167,6 +214,15 @@ GLASSBOX_INLINE void store_records(const std::array<Lanes, 4>& fields, const Add
     const std::array<Lanes, 4> rows = simd::transpose_fours(fields);
     const auto row = [&](int k) { store_fours(rows[k], [&](int group) { return address_of(4 * group + k); }); };
     row(0), row(1), row(2), row(3);
+}
+
+/// base[index] to base[index + 3].
+inline std::array<float, 4> gather_fours(const std::uint32_t* base, std::uint32_t index) {
+    return {as_float(base[index]), as_float(base[index + 1]), as_float(base[index + 2]), as_float(base[index + 3])};
+}
+GLASSBOX_INLINE std::array<Lanes, 4> gather_fours(const std::uint32_t* base, const WordLanes& index) {
+    const Spilled<std::uint32_t> at(index);
+    return load_records([&](int lane) { return static_cast<const void*>(base + at.lanes[lane]); });
 }
 
 /// Swaps the middle pairs of each eight lanes: two rows of four pixels become two quads, and back.

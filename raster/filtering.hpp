@@ -1,0 +1,184 @@
+// Nearest, bilinear and trilinear filtering, at one place on a texture.
+#pragma once
+
+#include "raster/cube.hpp"
+#include "raster/level_of_detail.hpp"
+#include "raster/probe.hpp"
+#include "raster/texel_mixers.hpp"
+
+namespace glassbox {
+
+/// One layer of one mip level. Every lane may have its own.
+template <class Real>
+struct Level {
+    using Int = IntOf<Real>;
+    Int number, layer, width, height, start;
+
+    GLASSBOX_INLINE explicit Level(const Image& image)
+        : number(0), layer(0), width(image.info().width), height(image.info().height), start(0) {}
+    GLASSBOX_INLINE Level(const Image& image, const Int& level, const Int& in_layer)
+        : number(level),
+          layer(in_layer),
+          width(max(Int(image.info().width) >> level, 1)),
+          height(max(Int(image.info().height) >> level, 1)),
+          start(look_up(image.level_starts(), level)) {
+        if (image.info().layers > 1) start += layer * width * height;
+    }
+    GLASSBOX_INLINE Int index(const Int& x, const Int& y) const { return start + y * width + x; }
+};
+
+/// Where on a texture to filter.
+template <class Real>
+struct Place {
+    Vec2<Real> uv;
+    /// For a cube, the layer of its first face.
+    IntOf<Real> layer;
+    const CubeFace<Real>* cube_face = nullptr;
+    std::array<int, 2> offset = {0, 0};
+};
+
+/// The stored words of the 2x2 texels that a bilinear filter mixes, row by row.
+template <class Real>
+using FourTexels = std::array<TexelWords<Real>, 4>;
+
+template <class Real>
+GLASSBOX_INLINE TexelWords<Real> read_words(const Image& image, int words, const IntOf<Real>& index) {
+    TexelWords<Real> stored{gather(image.plane(), index), 0U, 0U, 0U};
+    for (int i = 1; i < words; ++i) stored[i] = gather(image.plane(i), index);
+    return stored;
+}
+
+/// Reads a texel that may lie off the level's side. `share` is only for the probe.
+template <class Real>
+GLASSBOX_INLINE TexelWords<Real> read_wrapped(const Texture& texture, int words, const Place<Real>& place,
+                                              const Level<Real>& level, const IntOf<Real>& x, const IntOf<Real>& y,
+                                              float share, auto& probe) {
+    const Sampler& sampler = texture.sampler;
+    CubeTexel<Real> at{wrap(sampler.address_u, x, level.width), wrap(sampler.address_v, y, level.height), 0};
+    MaskOf<Real> border = is_border(sampler.address_u, x, level.width) || is_border(sampler.address_v, y, level.height);
+    IntOf<Real> index = level.index(at.x, at.y);
+    if (place.cube_face != nullptr) {
+        at = wrap_around_cube(*place.cube_face, x, y, level.width);
+        index = level.index(at.x, at.y + at.face * level.height);
+        border = false;
+    }
+    if constexpr (requires { probe.texel_read(texture, Texel{at.x}, share); })
+        if (share > 0 && !border) probe.texel_read(texture, {at.x, at.y, level.layer + at.face, level.number}, share);
+
+    TexelWords<Real> stored = read_words<Real>(texture.image, words, index);
+    if (any(border)) {
+        const TexelWords<float> color = encode(texture.image.format(), sampler.border_color);
+        for (int i = 0; i < words; ++i) stored[i] = select(border, color[i], stored[i]);
+    }
+    return stored;
+}
+
+/// The place, counted in texels of this level.
+template <class Real>
+GLASSBOX_INLINE Vec2<Real> in_texels(const Sampler& sampler, const Place<Real>& place, const Level<Real>& level,
+                                     auto& probe) {
+    const auto along = [&](int axis, AddressMode mode, const Real& size, Freedom freedom) -> Real {
+        const Real moved =
+            place.offset[axis] == 0 ? place.uv(axis) : place.uv(axis) + to_float(place.offset[axis]) / size;
+        if (place.cube_face != nullptr)
+            return clamp<Real>(probe.nudge(freedom, moved * size), 0.0F, size * 0x1.fffffep-1F);
+        return probe.nudge(freedom, reduce(mode, moved) * size);
+    };
+    return {along(0, sampler.address_u, to_float(level.width), Freedom::texel_u),
+            along(1, sampler.address_v, to_float(level.height), Freedom::texel_v)};
+}
+
+template <class Real>
+[[gnu::noinline]] FourTexels<Real> read_four_wrapped(const Texture& texture, int words, const Place<Real>& place,
+                                                     const Level<Real>& level, const TexelPair<Real>& x,
+                                                     const TexelPair<Real>& y, float share, auto& probe) {
+    const auto part = [](const TexelPair<Real>& pair, int step) {
+        const float second = to_float(first_lane(pair.weight)) / full_weight;
+        return step == 0 ? 1 - second : second;
+    };
+    FourTexels<Real> stored;
+    for (int i = 0; i < 4; ++i) {
+        stored[i] = read_wrapped(texture, words, place, level, x.first + i % 2, y.first + i / 2,
+                                 share * part(x, i % 2) * part(y, i / 2), probe);
+    }
+    return stored;
+}
+
+template <class Mixer, class Real>
+GLASSBOX_INLINE std::array<typename Mixer::Value, 4> read_four(const Texture& texture, const Mixer& mixer,
+                                                               const Place<Real>& place, const Level<Real>& level,
+                                                               const TexelPair<Real>& x, const TexelPair<Real>& y,
+                                                               float share, auto& probe) {
+    // Away from the sides nothing wraps, and the two texels of a row come in one load.
+    const bool interior =
+        all(as_word(x.first) < as_word(level.width - 1) && as_word(y.first) < as_word(level.height - 1));
+    if (Laned<Real> && interior && mixer.words() == 1 && place.cube_face == nullptr) [[likely]] {
+        const IntOf<Real> index = level.index(x.first, y.first);
+        const auto upper = gather_pairs(texture.image.plane(), index);
+        const auto lower = gather_pairs(texture.image.plane(), index + level.width);
+        const auto read = [&](const WordOf<Real>& word) { return mixer.read({word, 0U, 0U, 0U}); };
+        return {read(upper[0]), read(upper[1]), read(lower[0]), read(lower[1])};
+    }
+
+    const FourTexels<Real> stored =
+        read_four_wrapped<Real>(texture, mixer.words(), Place<Real>(place), Level<Real>(level), TexelPair<Real>(x),
+                                TexelPair<Real>(y), share, probe);
+    return {mixer.read(stored[0]), mixer.read(stored[1]), mixer.read(stored[2]), mixer.read(stored[3])};
+}
+
+/// Only three texels meet at a cube's corner. The weight of the missing fourth is shared out among them.
+template <class Mixer, class Real>
+void fill_cube_corner(const Mixer& mixer, const Level<Real>& level, const TexelPair<Real>& x, const TexelPair<Real>& y,
+                      std::array<typename Mixer::Value, 4>& texel) {
+    const auto off_side = [&](const IntOf<Real>& index) { return index < 0 || index >= level.width; };
+    for (int i = 0; i < 4; ++i) {
+        const MaskOf<Real> missing = off_side(x.first + i % 2) && off_side(y.first + i / 2);
+        if (!any(missing)) continue;
+        // The stand-in that was read is one of the two on the next faces.
+        const auto beside = mixer.mix(texel[i ^ 1], texel[i ^ 2], full_weight / 2);
+        texel[i] =
+            mixer.mix(texel[i], mixer.mix(beside, texel[i ^ 3], full_weight / 3), select(missing, full_weight - 1, 0));
+    }
+}
+
+/// Filters one level: bilinear in the lanes that are `linear`, and the nearest texel in the others.
+template <class Mixer, class Real>
+GLASSBOX_INLINE typename Mixer::Value filter_level(const Texture& texture, const Mixer& mixer, const Place<Real>& place,
+                                                   const Level<Real>& level, const MaskOf<Real>& linear, float share,
+                                                   auto& probe) {
+    const Vec2<Real> at = in_texels(texture.sampler, place, level, probe);
+    if (!any(linear))
+        return mixer.read(read_wrapped(texture, mixer.words(), place, level, nearest_texel(at.x()),
+                                       nearest_texel(at.y()), share, probe));
+
+    TexelPair<Real> x = texels_around(at.x()), y = texels_around(at.y());
+    if (!all(linear)) {
+        x = {select(linear, x.first, nearest_texel(at.x())), select(linear, x.weight, 0)};
+        y = {select(linear, y.first, nearest_texel(at.y())), select(linear, y.weight, 0)};
+    }
+    auto texel = read_four(texture, mixer, place, level, x, y, share, probe);
+    if (place.cube_face != nullptr) fill_cube_corner(mixer, level, x, y, texel);
+    return mixer.mix(mixer.mix(texel[0], texel[1], x.weight), mixer.mix(texel[2], texel[3], x.weight), y.weight);
+}
+
+/// Filters the one or two levels that a level of detail calls for. At 0 or less the texture is magnified.
+template <class Mixer, class Real>
+GLASSBOX_INLINE Vec4<Real> filter(const Texture& texture, const Mixer& mixer, const Place<Real>& place, const Real& lod,
+                                  float share, auto& probe) {
+    const Sampler& sampler = texture.sampler;
+    const int levels = texture.image.info().levels;
+    MaskOf<Real> linear = sampler.min_filter == Filter::linear;
+    if (sampler.mag_filter != sampler.min_filter) linear = linear == (lod > 0.0F);
+
+    const TexelPair<Real> level = choose_levels(sampler.mipmap_filter, lod, levels);
+    const float coarse_share = share * to_float(first_lane(level.weight)) / full_weight;
+    const auto fine = filter_level(texture, mixer, place, {texture.image, level.first, place.layer}, linear,
+                                   share - coarse_share, probe);
+    if (all(level.weight == 0)) return mixer.color(fine);
+    const auto coarse =
+        filter_level(texture, mixer, place, {texture.image, min(level.first + 1, levels - 1), place.layer}, linear,
+                     coarse_share, probe);
+    return mixer.color(mixer.mix(fine, coarse, level.weight));
+}
+
+}  // namespace glassbox

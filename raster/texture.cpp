@@ -1,0 +1,176 @@
+// A texture read from start to end: find the place, the footprint and the level of detail, then filter.
+#include "raster/filtering.hpp"
+
+namespace glassbox {
+namespace {
+
+/// The probe that the schedule lent to this thread, if any. Only plain floats are watched.
+struct LentProbe : NudgeOnly {
+    Probe* watcher = SamplerProbeScope::current();
+
+    LentProbe() : NudgeOnly{{}, SamplerProbeScope::current()} {}
+    void texel_read(const Texture& texture, const Texel& at, float share) const {
+        if (watcher != nullptr) watcher->texel_read(texture, at, share);
+    }
+};
+
+template <class Real>
+GLASSBOX_INLINE IntOf<Real> nearest_layer(const Real& layer, int layers) {
+    return round_to_int(clamp(layer, 0.0F, to_float(layers - 1)));
+}
+
+template <class Real>
+Place<Real> place_of(const ImageInfo& image, const Lookup<Real>& lookup, const CubeFace<Real>& face) {
+    if (!image.cube)
+        return {lookup.at.template head<2>(), nearest_layer(lookup.at.z(), image.layers), nullptr, lookup.offset};
+    return {face.coordinate(lookup.at.template head<3>()), 6 * nearest_layer(lookup.at.w(), image.layers / 6), &face};
+}
+
+/// The footprint with its level of detail biased, but not yet clamped.
+template <class Real>
+GLASSBOX_INLINE Footprint<Real> find_footprint(const Texture& texture, const Lookup<Real>& lookup,
+                                               const Place<Real>& place, int max_anisotropy, auto& probe) {
+    const Real bias = lookup.lod + texture.sampler.lod_bias;
+    if (!lookup.has_gradients) return {bias, 1.0F, place.uv};
+
+    const auto side = [&](const Vec3<Real>& change) -> Vec2<Real> {
+        if (place.cube_face == nullptr) return {change.x(), change.y()};
+        return place.cube_face->gradient(lookup.at.template head<3>(), change);
+    };
+    const Vector2f size(to_float(texture.image.info().width), to_float(texture.image.info().height));
+    Footprint<Real> footprint = footprint_of(side(lookup.ddx), side(lookup.ddy), size, max_anisotropy);
+    footprint.lod = probe.nudge(Freedom::lod, footprint.lod) + bias;
+    return footprint;
+}
+
+template <class Real>
+GLASSBOX_INLINE Real clamp_lod(const Sampler& sampler, const Real& lod) {
+    return clamp(lod, sampler.min_lod, sampler.max_lod);
+}
+
+template <class Real>
+GLASSBOX_INLINE auto with_mixer(const Texture& texture, const Lookup<Real>& lookup, const auto& use) {
+    const FormatInfo& format = texture.image.format();
+    if (texture.sampler.compare) return use(ShadowMixer<Real>(format, *texture.sampler.compare, lookup.reference));
+    if (format.encoding == Encoding::unorm8) return use(ByteMixer<Real>{format.channels});
+    return use(ColorMixer<Real>{format});
+}
+
+template <class Real>
+Vec4<Real> sample_anything(const Texture& texture, const Lookup<Real>& lookup) {
+    const LentProbe probe;
+    const CubeFace<Real> face(lookup.at.template head<3>());
+    const Place<Real> centre = place_of(texture.image.info(), lookup, face);
+    const Footprint<Real> footprint = find_footprint(texture, lookup, centre, texture.sampler.max_anisotropy, probe);
+    const Real lod = clamp_lod(texture.sampler, footprint.lod);
+
+    // A running mean of the reads, so that a texture of one colour gives exactly that colour.
+    Vec4<Real> mean;
+    for (int read = 1; any(footprint.reads >= to_float(read)); ++read) {
+        Place<Real> place = centre;
+        const Real along = to_float(read) / (footprint.reads + 1.0F) - 0.5F;
+        place.uv = select(footprint.reads > 1.0F, centre.uv + footprint.long_side * along, centre.uv);
+        const Vec4<Real> color = with_mixer(texture, lookup, [&](const auto& mixer) {
+            return filter(texture, mixer, place, lod, 1 / first_lane(footprint.reads), probe);
+        });
+        mean =
+            read == 1 ? color : select(footprint.reads >= to_float(read), mean + (color - mean) / to_float(read), mean);
+    }
+    const bool mixes = texture.sampler.min_filter == Filter::linear || texture.sampler.mag_filter == Filter::linear;
+    return mixes && !texture.sampler.compare ? nudge_channels(probe, Freedom::filtered, mean) : mean;
+}
+
+// Most reads are of a plain 2D texture with nobody watching. The same rules, with that much known at compile time,
+// fold into straight-line code.
+
+template <class Mixer>
+[[gnu::flatten, gnu::noinline]] Vec4<Lanes> sample_2d(const Texture& texture, const Lookup<Lanes>& lookup,
+                                                      const auto& make_mixer) {
+    const NoProbe probe;
+    const Mixer mixer = make_mixer();
+    const Place<Lanes> place{{lookup.at.x(), lookup.at.y()}, 0};
+    if (texture.needs_gradients())
+        return filter(texture, mixer, place,
+                      clamp_lod(texture.sampler, find_footprint(texture, lookup, place, 1, probe).lod), 1, probe);
+    const Level<Lanes> only_level(texture.image);
+    if (texture.sampler.mag_filter == Filter::linear)
+        return mixer.color(filter_level(texture, mixer, place, only_level, true, 1, probe));
+    return mixer.color(filter_level(texture, mixer, place, only_level, false, 1, probe));
+}
+
+}  // namespace
+
+template <class Real>
+Vec4<Real> Texture::sample(const Lookup<Real>& lookup) const {
+    if constexpr (Laned<Real>) {
+        const bool plain = image.info().layers == 1 && sampler.max_anisotropy == 1 && lookup.offset[0] == 0 &&
+                           lookup.offset[1] == 0 && SamplerProbeScope::current() == nullptr;
+        const FormatInfo& format = image.format();
+        if (plain && sampler.compare)
+            return sample_2d<ShadowMixer<Real>>(
+                *this, lookup, [&] { return ShadowMixer<Real>(format, *sampler.compare, lookup.reference); });
+        if (plain && format.encoding == Encoding::unorm8)
+            return sample_2d<ByteMixer<Real>>(*this, lookup, [&] { return ByteMixer<Real>{format.channels}; });
+        if (plain && format.encoding == Encoding::srgb8)
+            return sample_2d<ColorMixer<Real>>(*this, lookup,
+                                               [] { return ColorMixer<Real>{info_of(Format::rgba8unorm_srgb)}; });
+    }
+    return sample_anything(*this, lookup);
+}
+
+template <class Real>
+Vec4<Real> Texture::gather(const Lookup<Real>& lookup, int channel) const {
+    const LentProbe probe;
+    const CubeFace<Real> face(lookup.at.template head<3>());
+    const Place<Real> place = place_of(image.info(), lookup, face);
+    const Level<Real> level(image, 0, place.layer);
+    const Vec2<Real> at = in_texels(sampler, place, level, probe);
+    const TexelPair<Real> x = texels_around(at.x()), y = texels_around(at.y());
+    return with_mixer(*this, lookup, [&](const auto& mixer) -> Vec4<Real> {
+        auto texel = read_four(*this, mixer, place, level, x, y, 1, probe);
+        if (place.cube_face != nullptr) fill_cube_corner(mixer, level, x, y, texel);
+        const auto pick = [&](int i) -> Real { return mixer.color(texel[i])(sampler.compare ? 0 : channel & 3); };
+        return {pick(2), pick(3), pick(1), pick(0)};
+    });
+}
+
+template <class Real>
+Vec2<Real> Texture::query_lod(const Lookup<Real>& lookup) const {
+    const LentProbe probe;
+    const CubeFace<Real> face(lookup.at.template head<3>());
+    const Real lod =
+        find_footprint(*this, lookup, place_of(image.info(), lookup, face), sampler.max_anisotropy, probe).lod;
+    const TexelPair<Real> level = choose_levels(sampler.mipmap_filter, clamp_lod(sampler, lod), image.info().levels);
+    return {to_float(level.first) + to_float(level.weight) / full_weight, lod};
+}
+
+template <class Int>
+Vec4<RealOf<Int>> Texture::fetch(const Int& x, const Int& y, const std::type_identity_t<Int>& layer,
+                                 const std::type_identity_t<Int>& level,
+                                 const std::type_identity_t<Int>& sample) const {
+    using Real = RealOf<Int>;
+    const ImageInfo& info = image.info();
+    const auto below = [](const Int& index, const Int& count) { return as_word(index) < as_word(count); };
+    const Level<Real> mip(image, clamp(level, 0, info.levels - 1), clamp(layer, 0, info.layers - 1));
+    const MaskOf<Int> inside = below(x, mip.width) && below(y, mip.height) && below(layer, info.layers) &&
+                               below(level, info.levels) && below(sample, info.samples);
+    if constexpr (Plain<Int>)
+        if (inside) LentProbe().texel_read(*this, {x, y, layer, level, sample}, 1);
+
+    const auto words_per_sample = static_cast<std::int32_t>(image.words().size() / info.samples);
+    const Int index =
+        mip.index(select(inside, x, 0), select(inside, y, 0)) + select(inside, sample, 0) * words_per_sample;
+    const ColorMixer<Real> mixer{image.format()};
+    return select(inside, mixer.read(read_words<Real>(image, mixer.words(), index)), Vector4f::Zero());
+}
+
+#define GLASSBOX_INSTANTIATE(Real, Int)                                  \
+    template Vec4<Real> Texture::sample(const Lookup<Real>&) const;      \
+    template Vec4<Real> Texture::gather(const Lookup<Real>&, int) const; \
+    template Vec2<Real> Texture::query_lod(const Lookup<Real>&) const;   \
+    template Vec4<Real> Texture::fetch(const Int&, const Int&, const Int&, const Int&, const Int&) const;
+GLASSBOX_INSTANTIATE(float, std::int32_t)
+GLASSBOX_INSTANTIATE(Lanes, IntLanes)
+#undef GLASSBOX_INSTANTIATE
+
+}  // namespace glassbox
