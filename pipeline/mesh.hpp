@@ -10,6 +10,9 @@ namespace glassbox {
 /// In an index list: ends the strip or fan, or drops the unfinished primitive of a list, and starts anew.
 inline constexpr std::uint32_t restart_index = 0xffffffff;
 
+inline constexpr int max_attributes = 32;
+inline constexpr std::uint32_t max_vertices_per_mesh = 1U << 29;
+
 enum class StepMode : std::uint8_t { vertex, instance };
 
 /// One input of the vertex shader. Components that it lacks read as (0, 0, 0, 1).
@@ -96,13 +99,16 @@ public:
     /// Only those that make a primitive.
     const std::vector<Run>& runs() const { return data_->runs; }
     /// Null if there is none at that location.
-    const Attribute* attribute(int location) const;
+    const Attribute* attribute(int location) const {
+        return location >= 0 && location < max_attributes ? data_->by_location[location] : nullptr;
+    }
 
 private:
     struct Data {
         MeshInfo info;
         std::vector<Run> runs;
         std::uint32_t primitive_count = 0;
+        std::array<const Attribute*, max_attributes> by_location{};
     };
     std::shared_ptr<const Data> data_;
 };

@@ -67,6 +67,11 @@ struct Variable {
     std::string semantic = {};
 };
 
+/// A vertex input of more than four numbers is a matrix, whose columns have this many.
+inline int components_per_location(const Variable& input) {
+    return input.components <= 4 ? input.components : input.components % 4 == 0 ? 4 : input.components % 3 == 0 ? 3 : 1;
+}
+
 struct Signature {
     std::vector<Variable> variables;
     int slots = 0;

@@ -1,0 +1,34 @@
+#include "pipeline/schedule/renderer.hpp"
+
+#include "pipeline/schedule/in_order.hpp"
+#include "raster/error.hpp"
+#include "raster/parallel.hpp"
+
+namespace glassbox {
+
+class TiledSchedule {};
+
+Renderer::Renderer(RenderOptions options) : options_(options) {
+    if (options.threads < 0 || options.threads > max_threads)
+        fail("cannot use ", options.threads, " threads; give 1 to ", max_threads, ", or 0 for all cores");
+}
+
+Renderer::~Renderer() = default;
+
+void Renderer::render(const Pass& pass) { render(std::span(&pass, 1)); }
+
+void Renderer::render(std::span<const Pass> passes) {
+    for (const Pass& pass : passes) validate(pass);
+    for (const Pass& pass : passes) {
+        const RowOrder order = pass.convention == Convention::opengl ? RowOrder::bottom_up : RowOrder::top_down;
+        for (const ColorTarget& target : pass.color) {
+            target.image.set_row_order(order);
+            if (target.resolve) target.resolve.set_row_order(order);
+        }
+        if (pass.depth_stencil.image) pass.depth_stencil.image.set_row_order(order);
+
+        render_in_order(pass, options_.probe);
+    }
+}
+
+}  // namespace glassbox
