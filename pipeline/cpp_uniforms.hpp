@@ -35,13 +35,19 @@ void for_each_member(Code& code, const Visit& visit) {
     if constexpr (reflection::Struct<std::remove_const_t<Code>>) reflection::for_each_named_field(code, visit);
 }
 
+/// Those inside a member that is a struct are named as in GLSL: `material.albedo`.
 template <class Code>
 std::vector<std::pair<std::string, Texture>> textures_of(const Code& code) {
     std::vector<std::pair<std::string, Texture>> textures;
     for_each_member(code, [&]<class T>(std::string_view name, const T& member) {
-        if constexpr (std::same_as<T, Texture>) textures.emplace_back(name, member);
-        if constexpr (std::same_as<T, std::optional<Texture>>)
+        if constexpr (std::same_as<T, Texture>) {
+            textures.emplace_back(name, member);
+        } else if constexpr (std::same_as<T, std::optional<Texture>>) {
             if (member) textures.emplace_back(name, *member);
+        } else if constexpr (std::is_class_v<T> && !varyings::is_array<T>) {
+            for (auto& [inner, texture] : textures_of(member))
+                textures.emplace_back(std::string(name) + "." + inner, std::move(texture));
+        }
     });
     return textures;
 }
