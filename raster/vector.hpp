@@ -44,9 +44,14 @@ using Vec3 = Vec<Real, 3>;
 template <class Real>
 using Vec4 = Vec<Real, 4>;
 
-/// An Eigen vector, or an expression that gives one.
+template <class Derived>
+void is_eigen_matrix(const Eigen::MatrixBase<Derived>&);
+
+/// An Eigen vector, or an expression that gives one, such as `v.head<3>()`.
 template <class V>
-concept Vector = std::derived_from<V, Eigen::MatrixBase<V>> && V::ColsAtCompileTime == 1;
+concept Vector = V::ColsAtCompileTime == 1 && requires(V v) {
+    is_eigen_matrix(v);
+};
 
 /// The vector whose component i is component(i).
 template <int size, class Component>
