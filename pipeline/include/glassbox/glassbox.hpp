@@ -2,7 +2,14 @@
 #pragma once
 
 #include "pipeline/io/frame.hpp"
+#include "pipeline/io/model.hpp"
 #include "pipeline/io/pictures.hpp"
 #include "pipeline/names.hpp"
+#include "pipeline/render/blit.hpp"
+#include "pipeline/render/render_pipeline.hpp"
+#include "pipeline/render/shapes.hpp"
+#include "pipeline/render/studio.hpp"
 #include "pipeline/schedule/renderer.hpp"
+#include "pipeline/shading/brdf.hpp"
+#include "pipeline/shading/mapping.hpp"
 #include "raster/error.hpp"

@@ -1,0 +1,91 @@
+#include "pipeline/render/studio.hpp"
+
+#include "pipeline/shading/tone_mapping.hpp"
+
+namespace glassbox {
+namespace {
+
+/// Calls visit(point) for points, in the world, whose hull holds the scene: vertices, or of very many, bounds' corners.
+template <class Visit>
+void for_each_outlying_point(const Scene& scene, const Visit& visit) {
+    const std::vector<Matrix4f> to_world = scene.world_transforms();
+    const std::size_t vertex_budget = 20'000'000 / max(scene.nodes.size(), 1U);
+    for (std::size_t i = 0; i < scene.nodes.size(); ++i) {
+        const Node& node = scene.nodes[i];
+        if (node.bounds.isEmpty() || !node.mesh) continue;
+        if (node.mesh.vertex_count() <= vertex_budget) {
+            for_each_position(node.mesh,
+                              [&](const Vector3f& position) { visit(transform_point(to_world[i], position)); });
+        } else {
+            for (int corner = 0; corner < 8; ++corner)
+                visit(transform_point(to_world[i],
+                                      node.bounds.corner(static_cast<Eigen::AlignedBox3f::CornerType>(corner))));
+        }
+    }
+}
+
+}  // namespace
+
+void frame_scene(Camera& camera, const Scene& scene, Orbit orbit) {
+    const Eigen::AlignedBox3f bounds = scene.bounds();
+    if (bounds.isEmpty()) return;
+    const float size = bounds.diagonal().norm() > 0 ? bounds.diagonal().norm() : 1;
+    const Matrix4f centred = rotation(orbit.elevation, Vector3f::UnitX()) *
+                             rotation(-orbit.azimuth, Vector3f::UnitY()) * translation(-bounds.center());
+
+    // Push each side of the frustum in until it touches the scene. Opposite sides then meet where the camera could be.
+    constexpr float filled = 0.88F;
+    const bool flat = camera.projection == Projection::orthographic;
+    const Vector2f shape = Vector2f(to_float(camera.target.width()) / to_float(camera.target.height()), 1) * filled;
+    const Vector2f slope = shape * (flat ? 0 : math::tan(camera.vertical_fov / 2));
+    Vector2f high = Vector2f::Constant(-infinity), low = -high;
+    float front = -infinity;
+    for_each_outlying_point(scene, [&](const Vector3f& world) {
+        const Vector3f point = transform_point(centred, world);
+        high = max(high, Vector2f(point.head<2>() + slope * point.z()));
+        low = min(low, Vector2f(point.head<2>() - slope * point.z()));
+        front = max(front, point.z());
+    });
+    const Vector2f middle = (high + low) / 2, half = (high - low) / 2;
+    if (flat) camera.half_height = max(half.cwiseQuotient(shape).maxCoeff(), size / 100);
+    const float distance = max(flat ? size : half.cwiseQuotient(slope).maxCoeff(), front + size / 10);
+    camera.world_to_view = translation({-middle.x(), -middle.y(), -distance}) * centred;
+    fit_depth_range(camera, scene);
+}
+
+void fit_depth_range(Camera& camera, const Scene& scene) {
+    const Eigen::AlignedBox3f seen = transformed(scene.bounds(), camera.world_to_view);
+    if (seen.isEmpty() || !(seen.min().z() < 0)) return;
+    camera.far = -seen.min().z() * 1.05F;
+    camera.near = max(-seen.max().z() / 2, camera.far * 1e-5F);
+}
+
+Environment studio_environment() {
+    return {
+        .gradient = {.sky = {0.80F, 0.84F, 0.92F}, .horizon = {0.72F, 0.71F, 0.70F}, .ground = {0.22F, 0.20F, 0.18F}}};
+}
+
+Light key_light(const Camera& camera) {
+    const Matrix4f view_to_world = camera.world_to_view.inverse();
+    const Vector3f right = view_to_world.col(0).head<3>(), back = view_to_world.col(2).head<3>();
+    const Vector3f to_light = Vector3f::UnitY() * 0.75F - right * 0.65F + back * 0.55F;
+    return {.direction = -to_light, .color = {1, 0.96F, 0.9F}, .intensity = 2, .name = "key light"};
+}
+
+void expose_lights(Scene& scene) {
+    const Eigen::AlignedBox3f bounds = scene.bounds();
+    if (bounds.isEmpty()) return;
+    // What reaches the middle of the scene. A light inside it is taken to be a typical distance from what it lights.
+    const float typical_squared = bounds.diagonal().squaredNorm() / 16;
+    float brightest = 0;
+    for (const Light& light : scene.lights) {
+        const float distance_squared = max((light.position - bounds.center()).squaredNorm(), typical_squared);
+        const float fade = light.type == LightType::directional ? 1 : gltf_attenuation(distance_squared);
+        brightest = max(brightest, luminance(light.color) * light.intensity * fade);
+    }
+    constexpr float most_lux = 8;
+    if (brightest > most_lux)
+        for (Light& light : scene.lights) light.intensity *= most_lux / brightest;
+}
+
+}  // namespace glassbox
