@@ -1,0 +1,33 @@
+// From a user's file to valid SPIR-V, by way of glslang and SPIRV-Tools.
+#pragma once
+
+#include <spirv/unified1/spirv.hpp>
+
+#include "pipeline/spirv/source_text.hpp"
+
+namespace glassbox::spirv {
+
+using Words = std::vector<std::uint32_t>;
+
+struct Source {
+    std::string name;
+    Stage stage = Stage::vertex;
+    Language language = Language::spirv;
+    /// Not optimised: `spirv-opt -O` changes results and drops names. Only explicit locations appear in GLSL's.
+    Words words;
+    /// GLSL's text, with no #include or outside definition left in it.
+    std::string glsl;
+    /// Empty if the words have only one for the stage.
+    std::string entry_point;
+};
+
+Source read_source(std::string_view bytes, const std::filesystem::path& name, Stage stage,
+                   const CompileOptions& options);
+
+/// OpenGL-style GLSL as SPIR-V that Vulkan accepts: loose uniforms gather in one block.
+Words compile_for_vulkan(const std::string& glsl, const std::string& name, Stage stage);
+
+/// Inlines functions and resolves copies of textures, as SPIRV-Cross needs for HLSL.
+Words legalized(const Source& source);
+
+}  // namespace glassbox::spirv

@@ -1,0 +1,34 @@
+// What must be known of a shader's text before glslang can be told how to read it.
+#pragma once
+
+#include "pipeline/spirv/compile.hpp"
+
+namespace glassbox::spirv {
+
+/// The two styles of GLSL differ in their built-in names, and in how they declare uniforms and samplers.
+enum class Language : std::uint8_t { opengl_glsl, vulkan_glsl, hlsl, spirv };
+
+std::string read_shader_file(const std::filesystem::path& file);
+
+/// Drops a UTF-8 byte order mark, and refuses what is not text.
+std::string_view plain_text(std::string_view bytes, const std::string& name);
+
+/// A word or a single sign outside comments, and the number of brackets of any kind around it.
+struct Token {
+    std::string_view text;
+    int depth = 0;
+};
+std::vector<Token> tokens_of(std::string_view text);
+bool mentions(const std::vector<Token>& tokens, std::string_view word);
+
+Language language_of(const std::vector<Token>& tokens, const std::filesystem::path& name);
+
+/// GLSL with a first line that glslang can turn into SPIR-V. The lines keep their numbers.
+std::string with_accepted_version(std::string_view text, const std::string& name);
+
+/// The HLSL function that a user means when none is named.
+std::string guess_entry_point(const std::vector<Token>& tokens, Stage stage, const std::string& name);
+
+std::string upper_case(std::string_view text);
+
+}  // namespace glassbox::spirv
