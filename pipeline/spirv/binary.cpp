@@ -11,7 +11,7 @@ std::vector<Instruction> split_instructions(std::span<const std::uint32_t> words
     struct Reader {
         std::span<const std::uint32_t> rest;
         std::vector<Instruction> instructions;
-    } reader{words.subspan(5)};
+    } reader{words.subspan(header_words)};
     const auto add = [](void* data, const spv_parsed_instruction_t* parsed) {
         auto& [rest, instructions] = *static_cast<Reader*>(data);
         const std::size_t skipped = 1 + (parsed->type_id != 0 ? 1 : 0) + (parsed->result_id != 0 ? 1 : 0);
@@ -144,7 +144,7 @@ void Binary::declare_type(const Instruction& declaration) {
         }
         case spv::OpTypeRuntimeArray:
             repeat(1);
-            made.unsupported = "an array without a length (as in a storage buffer)";
+            made.unsupported = "an array without a length";
             break;
         case spv::OpTypeStruct:
             made.members.assign(declaration.operands.begin(), declaration.operands.end());

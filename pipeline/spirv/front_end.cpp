@@ -16,7 +16,6 @@
 namespace glassbox::spirv {
 namespace {
 
-constexpr std::size_t header_words = 5;
 constexpr spv_target_env environment = SPV_ENV_UNIVERSAL_1_6;
 
 class IncludeFinder final : public glslang::TShader::Includer {

@@ -8,6 +8,7 @@
 namespace glassbox::spirv {
 
 using Words = std::vector<std::uint32_t>;
+inline constexpr std::size_t header_words = 5;
 
 struct Source {
     std::string name;

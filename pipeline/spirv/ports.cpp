@@ -88,10 +88,9 @@ private:
         variable.type = type.number.value_or(NumberType::real);
         variable.components = type.size;
         variable.slot = ports_.numbers;
-        if (port.builtin < 0 && next_location >= 0) {
-            variable.location = next_location;
-            next_location += locations_of(type);
-        }
+        port.locations = locations_of(type);
+        if (port.builtin < 0 && next_location >= 0)
+            variable.location = std::exchange(next_location, next_location + port.locations);
         if (variable.name.empty()) variable.name = join_text("location ", variable.location);
         if (port.builtin < 0 && !variable.semantic.empty()) variable.name += " : " + variable.semantic;
         if (port.builtin >= 0 && variable.builtin == Builtin::none)

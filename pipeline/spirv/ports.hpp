@@ -14,6 +14,8 @@ struct Port {
     int builtin = -1;
     /// Why the shader is refused if it uses this port.
     std::string unsupported = {};
+    /// How many locations it takes up.
+    int locations = 1;
 };
 
 /// Input number n of a geometry shader's vertex v is number n + v * numbers. In a fragment shader the same rule

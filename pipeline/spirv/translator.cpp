@@ -220,6 +220,7 @@ Values Translator::emit_operands() const {
 
 Translator::Object Translator::object(Id id) const {
     const Type& type = binary_.type_of(id);
+    if (binary_.definition(id).opcode == spv::OpVariable && is_storage_buffer(binary_, id)) refuse("a storage buffer");
     if (!type.unsupported.empty()) refuse(type.unsupported);
     if (type.is(spv::OpTypePointer) && objects_[id].variable == 0) refuse("a variable pointer");
     Object found = objects_[id];

@@ -19,7 +19,7 @@ std::vector<std::string> names_of(const Binary& binary, Id variable) {
     const bool array = binary.type(type).is(spv::OpTypeArray);
     if (array) type = binary.type(type).element;
     const Notes& block = binary.notes(type);
-    if (!block.has(spv::DecorationBlock) && !block.has(spv::DecorationBufferBlock))
+    if (!block.has(spv::DecorationBlock))
         return {own.empty() ? join_text("binding", binary.notes(variable)[spv::DecorationBinding]) : own};
     if (own.empty() && !block.name.empty()) return {"", block.name};
     if (block.name.empty()) return {own.empty() ? join_text("block", variable) : own, ""};
@@ -29,6 +29,8 @@ std::vector<std::string> names_of(const Binary& binary, Id variable) {
     return names;
 }
 
+}  // namespace
+
 std::optional<std::uint32_t> word_for(double value, NumberType type) {
     if (type == NumberType::real) return as_word(static_cast<float>(value));
     if (type == NumberType::boolean) return value != 0 ? 1U : 0U;
@@ -37,11 +39,11 @@ std::optional<std::uint32_t> word_for(double value, NumberType type) {
     return static_cast<std::uint32_t>(static_cast<std::int64_t>(value));
 }
 
-}  // namespace
-
-bool is_uniform_storage(spv::StorageClass storage) {
-    return storage == spv::StorageClassUniform || storage == spv::StorageClassUniformConstant ||
-           storage == spv::StorageClassPushConstant || storage == spv::StorageClassStorageBuffer;
+bool is_storage_buffer(const Binary& binary, Id variable) {
+    Id type = binary.content_of(variable);
+    while (binary.type(type).is(spv::OpTypeArray)) type = binary.type(type).element;
+    return binary.storage_of(variable) == spv::StorageClassStorageBuffer ||
+           binary.notes(type).has(spv::DecorationBufferBlock);
 }
 
 double number_in(std::uint32_t word, NumberType type) {
@@ -58,7 +60,10 @@ int Uniform::word_of(int n) const {
 Uniforms::Uniforms(const Binary& binary, const Source& source) : file_(source.name) {
     for (const Id variable : binary.variables) {
         const Id content = binary.content_of(variable);
-        if (!is_uniform_storage(binary.storage_of(variable)) || !binary.type(content).unsupported.empty()) continue;
+        const spv::StorageClass storage = binary.storage_of(variable);
+        const bool uniform = storage == spv::StorageClassUniform || storage == spv::StorageClassUniformConstant ||
+                             storage == spv::StorageClassPushConstant;
+        if (!uniform || is_storage_buffer(binary, variable) || !binary.type(content).unsupported.empty()) continue;
         const int first = starts[variable] = words();
         declare(binary, content, names_of(binary, variable), {variable, ""});
         if (words() > max_numbers) fail(file_, ": the uniforms have more than ", max_numbers, " numbers");
@@ -78,11 +83,10 @@ Uniforms::Uniforms(const Binary& binary, const Source& source) : file_(source.na
 void Uniforms::declare(const Binary& binary, Id type_id, const std::vector<std::string>& names, const Origin& origin) {
     const Type& type = binary.type(type_id);
     const int first = static_cast<int>(list.size());
-    if (type.number) {
-        const Type* element = &type;
-        while (element->is(spv::OpTypeArray)) element = &binary.type(element->element);
-        const int hlsl_rows = binary.from_hlsl && element->is(spv::OpTypeMatrix) ? element->count : 0;
-        list.push_back({names[0], origin, *type.number, words(), type.size, element->size, hlsl_rows});
+    const Type& element = type.is(spv::OpTypeArray) ? binary.type(type.element) : type;
+    if (type.number && !element.is(spv::OpTypeArray)) {
+        const int hlsl_rows = binary.from_hlsl && element.is(spv::OpTypeMatrix) ? element.count : 0;
+        list.push_back({names[0], origin, *type.number, words(), type.size, element.size, hlsl_rows});
         defaults.resize(defaults.size() + type.size);
     } else if (type.is(spv::OpTypeStruct)) {
         for (int i = 0; i < std::ssize(type.members); ++i) {
@@ -96,7 +100,7 @@ void Uniforms::declare(const Binary& binary, Id type_id, const std::vector<std::
             declare(binary, type.element, with_suffix(names, index), {origin.variable, origin.path + index});
         }
     } else {
-        resources[words()] = {names[0], origin};
+        resources[words()] = {names[0], origin, type_id};
         defaults.resize(defaults.size() + type.size);
     }
     if (first == std::ssize(list)) return;

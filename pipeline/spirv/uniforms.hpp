@@ -30,6 +30,7 @@ struct Uniform {
 struct Resource {
     std::string name;
     Origin origin;
+    Id type = 0;
 };
 
 /// One way in which the code reads an image.
@@ -90,9 +91,10 @@ private:
     std::multimap<std::string, Target, std::less<>> targets_;
 };
 
-bool is_uniform_storage(spv::StorageClass storage);
+bool is_storage_buffer(const Binary& binary, Id variable);
 
-/// A word as the number that it stands for.
+/// A word as the number that it stands for, and the reverse, which fails if an integer cannot hold the number.
 double number_in(std::uint32_t word, NumberType type);
+std::optional<std::uint32_t> word_for(double value, NumberType type);
 
 }  // namespace glassbox::spirv

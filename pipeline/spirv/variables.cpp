@@ -225,7 +225,7 @@ void Translator::store(const Object& pointer, const Values& values) {
         for (const Value value : values) graph_.append(Op::store, {address.distance, graph_.mask(), value}, to++);
         return;
     }
-    if (!first_cell_.contains(variable)) refuse("writing to a uniform or a buffer");
+    if (!first_cell_.contains(variable)) refuse("writing to a uniform");
     const bool is_output = module_.outputs.starts.contains(variable);
     if (!is_output && std::ssize(address.distances) > max_selected_elements) throw NeedsMemory{variable};
 
