@@ -37,6 +37,13 @@ const Image& Frame::image(std::string_view name) const {
     return entry_of_frame(*this, "image", images, name.empty() ? output : name);
 }
 
+void Frame::check_not_an_input(const std::filesystem::path& path) const {
+    std::error_code unused;
+    for (const std::filesystem::path& file : files)
+        if (equivalent(path, file, unused))
+            fail(path.string(), ": this is an input of ", files.front().string(), ", and would be lost");
+}
+
 void replace_program(Frame& frame, std::string_view name, const Program& program) {
     change_program(frame, name, [&](const Program&, const Bindings& values) { return program.rebound(values); });
 }

@@ -59,6 +59,8 @@ struct Frame {
 
     /// The output by default. An unknown name is an error that offers the nearest.
     const Image& image(std::string_view name = {}) const;
+    /// Throws if writing to `path` would replace one of `files`.
+    void check_not_an_input(const std::filesystem::path& path) const;
 };
 
 using ModuleCache = std::map<std::pair<ShaderFile, Stage>, spirv::ModulePointer>;

@@ -5,8 +5,6 @@
 namespace glassbox::frame_parts {
 namespace {
 
-constexpr int max_attribute_location = 31;
-
 /// Four of each NumberType, in its order.
 constexpr auto vertex_formats = name_list("float32", "float32x2", "float32x3", "float32x4",  //
                                           "sint32", "sint32x2", "sint32x3", "sint32x4",      //
@@ -37,7 +35,10 @@ std::vector<std::uint32_t> words_of_file(const Json& array, int components, Fold
         array.fail("this needs ", bytes, " bytes from offset ", offset, ", but ", path.string(), " has ", size);
     if (bytes > max_file_bytes) array.fail("an array may have at most ", max_file_bytes >> 30, " GiB");
 
-    std::vector<std::uint32_t> words(bytes / 4);
+    // Mesh wants room after the last element, and would copy the array to get it.
+    std::vector<std::uint32_t> words;
+    words.reserve(bytes / 4 + 4);
+    words.resize(bytes / 4);
     name.blame([&] { read_file_part(path, offset, std::as_writable_bytes(std::span(words))); });
     return words;
 }
@@ -54,7 +55,7 @@ std::vector<std::uint32_t> read_array(const Json& array, NumberType type, int co
 Attribute read_attribute(const Json& json, Folder& folder) {
     json.with_keys({"location", "format", "stepMode", "data", "file", "offset", "count"});
     const std::size_t format = json.at("format").choice("value", vertex_formats);
-    Attribute attribute = {.location = static_cast<int>(json.at("location").integer(0, max_attribute_location)),
+    Attribute attribute = {.location = static_cast<int>(json.at("location").integer(0, max_attributes - 1)),
                            .components = static_cast<int>(format % 4 + 1),
                            .type = static_cast<NumberType>(format / 4)};
     json.read("stepMode", attribute.step_mode);

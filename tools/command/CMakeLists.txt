@@ -1,13 +1,13 @@
 find_package(CLI11 REQUIRED)
 
+# Not optimised: that would take a minute, and save microseconds.
+add_library(glassbox_cli11 OBJECT options/options.cpp)
+target_compile_options(glassbox_cli11 PRIVATE -O0)
+target_link_libraries(glassbox_cli11 PRIVATE CLI11::CLI11 glassbox_core)
+
 glassbox_sources(command_sources ${CMAKE_CURRENT_SOURCE_DIR})
 add_executable(glassbox_command ${command_sources})
 set_target_properties(glassbox_command PROPERTIES OUTPUT_NAME glassbox)
 target_compile_definitions(glassbox_command PRIVATE GLASSBOX_VERSION="${PROJECT_VERSION}")
-target_link_libraries(glassbox_command PRIVATE glassbox glassbox_options)
+target_link_libraries(glassbox_command PRIVATE glassbox glassbox_cli11 glassbox_gpu)
 glassbox_share_precompiled_headers(glassbox_command)
-
-# Apart, because CLI11 is slow to compile and the benchmark wants it too.
-add_library(glassbox_options STATIC options/options.cpp)
-target_compile_options(glassbox_options PRIVATE -O0)
-target_link_libraries(glassbox_options PRIVATE CLI11::CLI11 glassbox_io)

@@ -49,5 +49,6 @@ int run_program(int argc, char** argv, const Subcommand& program, const std::vec
                 const std::string& version = {});
 
 Subcommand render_subcommand();
+Subcommand replay_subcommand();
 
 }  // namespace glassbox::command

@@ -8,7 +8,7 @@
 namespace glassbox::command {
 namespace {
 
-using DrawFrame = std::function<void(const Frame&)>;
+using DrawFrame = std::function<Image(const Frame&)>;
 
 void draw_one(const InputArguments& input, const OutputArguments& output, const DrawFrame& draw, ModuleCache* modules) {
     const std::filesystem::path path = output.path == "-" ? "/dev/stdout" : output.path;
@@ -18,11 +18,10 @@ void draw_one(const InputArguments& input, const OutputArguments& output, const 
         fail(output.path, ": the name does not agree with --format ", output.format);
 
     const Frame frame = load_input(input, modules);
-    check_not_an_input(path, frame);
+    frame.check_not_an_input(path);
     std::string picture;
     try {
-        draw(frame);
-        picture = (extension == ".exr" || output.format == "exr" ? encode_exr : encode_png)(frame.image(), output.part);
+        picture = (extension == ".exr" || output.format == "exr" ? encode_exr : encode_png)(draw(frame), output.part);
     } catch (const Error& error) {
         fail(input.path, ": ", error.what());
     }
@@ -71,13 +70,6 @@ void add_output_options(std::vector<Option>& options, OutputArguments& arguments
     options.push_back({"--layer", &arguments.part.layer, "The layer or cube face to save (default: 0)", "N"});
     options.push_back({"--level", &arguments.part.level, "The mip level to save (default: 0)", "N"});
     options.push_back({"--stencil", &arguments.part.stencil, "Make a PNG of the image's stencil, not its depth"});
-}
-
-void check_not_an_input(const std::filesystem::path& output, const Frame& frame) {
-    std::error_code unused;
-    for (const std::filesystem::path& file : frame.files)
-        if (equivalent(output, file, unused))
-            fail(output.string(), ": this is an input of ", frame.files.front().string(), ", and would be lost");
 }
 
 ExitStatus draw_and_save(const InputArguments& input, const OutputArguments& output, const DrawFrame& draw) {

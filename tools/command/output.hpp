@@ -16,11 +16,8 @@ struct OutputArguments {
 /// Appends -o, --layer, --level, --stencil and --format.
 void add_output_options(std::vector<Option>& options, OutputArguments& arguments);
 
-/// Writing to a file that the frame was loaded from would lose it.
-void check_not_an_input(const std::filesystem::path& output, const Frame& frame);
-
-/// `draw` must leave its result in the frame's images. In a folder, a bad frame is reported and the others are drawn.
+/// `draw` returns the frame's output as drawn. In a folder, a bad frame is reported and the others are drawn.
 ExitStatus draw_and_save(const InputArguments& input, const OutputArguments& output,
-                         const std::function<void(const Frame&)>& draw);
+                         const std::function<Image(const Frame&)>& draw);
 
 }  // namespace glassbox::command

@@ -23,8 +23,10 @@ Subcommand render_subcommand() {
 
     subcommand.run = [arguments] {
         Renderer renderer({arguments->scalar ? Schedule::in_order : Schedule::tiled, arguments->input.threads});
-        return draw_and_save(arguments->input, arguments->output,
-                             [&](const Frame& frame) { renderer.render(frame.passes); });
+        return draw_and_save(arguments->input, arguments->output, [&](const Frame& frame) {
+            renderer.render(frame.passes);
+            return frame.image();
+        });
     };
     return subcommand;
 }

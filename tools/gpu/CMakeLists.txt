@@ -1,0 +1,16 @@
+# Each API is optional: its sources join the library if what they need is found.
+add_library(glassbox_gpu STATIC gpu.cpp)
+add_library(glassbox::gpu ALIAS glassbox_gpu)
+target_link_libraries(glassbox_gpu PUBLIC glassbox_core PRIVATE glassbox_spirv)
+glassbox_share_precompiled_headers(glassbox_gpu)
+
+option(GLASSBOX_OPENGL "Build the OpenGL replay if libepoxy and EGL are found" ON)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(epoxy IMPORTED_TARGET GLOBAL epoxy)
+find_path(GLASSBOX_EGL_HEADERS EGL/eglplatform.h)
+if(FALSE AND GLASSBOX_OPENGL AND epoxy_FOUND AND GLASSBOX_EGL_HEADERS)
+  glassbox_sources(opengl_sources opengl)
+  target_sources(glassbox_gpu PRIVATE ${opengl_sources})
+  target_link_libraries(glassbox_gpu PRIVATE PkgConfig::epoxy)
+  target_compile_definitions(glassbox_gpu PRIVATE GLASSBOX_HAS_OPENGL)
+endif()

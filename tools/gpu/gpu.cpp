@@ -1,0 +1,53 @@
+#include <charconv>
+
+#include "raster/error.hpp"
+#include "tools/gpu/backend.hpp"
+
+namespace glassbox::gpu {
+namespace {
+
+std::optional<Backend> backend_of([[maybe_unused]] Api api) {
+#ifdef GLASSBOX_HAS_OPENGL
+    if (api == Api::opengl) return opengl_backend();
+#endif
+#ifdef GLASSBOX_HAS_VULKAN
+    if (api == Api::vulkan) return vulkan_backend();
+#endif
+    return {};
+}
+
+std::size_t index_of_device(const std::vector<std::string>& names, std::string_view choice) {
+    std::size_t index = 0;
+    const char* end = choice.data() + choice.size();
+    const auto [rest, error] = std::from_chars(choice.data(), end, index);
+    if (rest != end || error != std::errc()) {
+        const auto fold = [](unsigned char letter) { return std::tolower(letter); };
+        const auto fits = [&](const std::string& name) {
+            return !std::ranges::search(name, choice, {}, fold, fold).empty();
+        };
+        index = static_cast<std::size_t>(std::ranges::find_if(names, fits) - names.begin());
+    }
+    if (index < names.size()) return index;
+
+    std::string list;
+    for (std::size_t i = 0; i < names.size(); ++i) list += join_text(i == 0 ? "" : "; ", i, ": ", names[i]);
+    fail("there is no device '", choice, "' (", names.empty() ? "no driver was found" : list, ")");
+}
+
+}  // namespace
+
+std::vector<std::string> device_names(Api api) {
+    const std::optional<Backend> backend = backend_of(api);
+    return backend ? backend->device_names() : std::vector<std::string>();
+}
+
+std::unique_ptr<Device> open_device(Api api, std::string_view choice) {
+    const std::optional<Backend> backend = backend_of(api);
+    if (!backend) {
+        fail("this glassbox was built without ", api == Api::opengl ? "OpenGL" : "Vulkan",
+             "; run `make deps` and build it again");
+    }
+    return backend->open(choice.empty() ? 0 : index_of_device(backend->device_names(), choice));
+}
+
+}  // namespace glassbox::gpu
