@@ -1,0 +1,7 @@
+add_library(glassbox_twins STATIC twins.cpp)
+target_link_libraries(glassbox_twins PUBLIC glassbox)
+glassbox_share_precompiled_headers(glassbox_twins)
+
+add_executable(glassbox-bench main.cpp)
+target_link_libraries(glassbox-bench PRIVATE glassbox_twins glassbox_cli11 glassbox_gpu)
+glassbox_share_precompiled_headers(glassbox-bench)
