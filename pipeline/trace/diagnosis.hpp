@@ -1,0 +1,43 @@
+// Where is my triangle? Finds the mistakes that make a picture blank or wrong, and says them in words.
+#pragma once
+
+#include "pipeline/schedule/renderer.hpp"
+
+namespace glassbox::trace {
+
+enum class Mistake : std::uint8_t {
+    // These are mistakes wherever they are found.
+    not_finite,
+    collapsed,
+    transposed_matrix,
+    depth_clear,
+    hidden_by_blended,
+    // A sound scene may lose a draw in these ways, so they count only when the picture is blank.
+    nothing_to_draw,
+    behind_eye,
+    outside_frustum,
+    culled,
+    no_samples,
+    failed_test,
+    invisible_color,
+};
+
+struct Diagnosis {
+    Mistake mistake;
+    /// `draw` is -1 if it concerns the whole pass.
+    int pass = 0, draw = 0;
+    /// One line that names the pass and the draw, the evidence, and what to look at.
+    std::string message;
+};
+
+/// Examines every fragment, on plain floats. Empty for a sound scene. The images are left as they were.
+std::vector<Diagnosis> diagnose(std::span<const Pass> passes);
+
+/// Renders, and takes a glance that costs next to nothing: at the picture, and at a few primitives and pixels of each
+/// draw. Only what looks wrong is examined further.
+std::vector<Diagnosis> render_and_diagnose(std::span<const Pass> passes, RenderOptions options = {});
+
+/// A line for each, after `prefix`. Of many of one kind, the first few and their number.
+std::string to_text(std::span<const Diagnosis> diagnoses, std::string_view prefix = "glassbox: ");
+
+}  // namespace glassbox::trace
