@@ -66,7 +66,7 @@ struct InputPrimitive {
 };
 
 /// Primitive number `id` of the mesh. Only a geometry shader gets to see adjacent vertices.
-inline InputPrimitive assemble_primitive(const DrawCall& call, std::uint32_t id) {
+GLASSBOX_INLINE InputPrimitive assemble_primitive(const DrawCall& call, std::uint32_t id) {
     const Mesh& mesh = call.draw.mesh;
     const Run& run = *std::prev(std::ranges::upper_bound(mesh.runs(), id, {}, &Run::first_primitive));
     const VertexList place =

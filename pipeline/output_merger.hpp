@@ -72,25 +72,33 @@ GLASSBOX_INLINE void write_masked(Word& stored, const Word& value, std::uint32_t
     stored = select(where, bits == ~0U ? value : (stored & ~bits) | (value & bits), stored);
 }
 
-/// Tests one sample, updates its stencil and depth, and returns whether it goes on. Depths are stored codes.
+template <class Word>
+GLASSBOX_INLINE MaskOf<Word> stencil_test(const DepthStencilRules& rules, const MaskOf<Word>& alive,
+                                          const Word& stored_stencil, auto& probe) {
+    const Word reference = rules.reference & rules.read_mask, stored = stored_stencil & rules.read_mask;
+    return report(probe, Gate::stencil, alive, reference, stored, passes(rules.stencil.compare, reference, stored));
+}
+
+/// Depths are stored codes. One that passes takes the stored one's place.
+template <class Word>
+GLASSBOX_INLINE MaskOf<Word> depth_test(const DepthStencilRules& rules, const MaskOf<Word>& alive,
+                                        const IntOf<Word>& depth, Word& stored_depth, auto& probe) {
+    const IntOf<Word> stored = as_int(stored_depth);
+    const MaskOf<Word> passed =
+        report(probe, Gate::depth, alive, depth, stored, passes(rules.depth_compare, depth, stored));
+    if (rules.depth_write) stored_depth = select(passed, as_word(depth), stored_depth);
+    return passed;
+}
+
+/// Tests one sample, updates its stencil and depth, and returns whether it goes on.
 template <class Word>
 GLASSBOX_INLINE MaskOf<Word> stencil_and_depth_test(const DepthStencilRules& rules, const MaskOf<Word>& covered,
                                                     const IntOf<Word>& depth, Word& stored_depth, Word& stored_stencil,
                                                     auto& probe) {
-    MaskOf<Word> stencil_passed = covered;
-    if (rules.has_stencil) {
-        const Word reference = rules.reference & rules.read_mask, stored = stored_stencil & rules.read_mask;
-        stencil_passed =
-            report(probe, Gate::stencil, covered, reference, stored, passes(rules.stencil.compare, reference, stored));
-    }
-
-    MaskOf<Word> depth_passed = stencil_passed;
-    if (rules.has_depth) {
-        const IntOf<Word> stored = as_int(stored_depth);
-        depth_passed =
-            report(probe, Gate::depth, stencil_passed, depth, stored, passes(rules.depth_compare, depth, stored));
-        if (rules.depth_write) stored_depth = select(depth_passed, as_word(depth), stored_depth);
-    }
+    const MaskOf<Word> stencil_passed =
+        rules.has_stencil ? stencil_test(rules, covered, stored_stencil, probe) : covered;
+    const MaskOf<Word> depth_passed =
+        rules.has_depth ? depth_test(rules, stencil_passed, depth, stored_depth, probe) : stencil_passed;
 
     // Each sample takes exactly one of the three operations.
     if (rules.has_stencil) {

@@ -10,6 +10,7 @@ struct Corner {
     /// False if clipping made it.
     bool original;
     CornerVaryings varyings;
+    const ClipVertex* clipped;
 };
 
 /// What stays the same while one primitive is drawn.
@@ -23,7 +24,8 @@ struct Drawing {
     float depth_bias = 0;
 
     void emit(const RasterPrimitive<>& raster, const Corner& a, const Corner& b, const Corner& c) const {
-        if (!raster.bounds.empty()) sink.accept({raster, id, {&a.varyings, &b.varyings, &c.varyings}});
+        if (!raster.bounds.empty())
+            sink.accept({raster, id, {&a.varyings, &b.varyings, &c.varyings}, {a.clipped, b.clipped, c.clipped}});
     }
 };
 
@@ -110,25 +112,11 @@ PrimitiveFate draw_polygon(Drawing drawing, std::span<const Corner> corner) {
     return PrimitiveFate::set_up;
 }
 
-ClipPolygon clip_primitive(const DrawCall& call, const ShadedPrimitive& primitive, bool crosses_a_plane) {
-    ClipPolygon polygon;
-    polygon.count = primitive.vertex_count;
-    const SlotRange slots = call.links.vertex_out.clip_distance;
-    std::array<std::array<float, 3>, max_clip_distances> distances{};
-    for (int v = 0; v < primitive.vertex_count; ++v) {
-        const Vector4f position = clip_position_of(call.links, primitive.vertex[v]);
-        polygon.corner[v] = {{position.x(), position.y(), position.z(), position.w()}, {}};
-        polygon.corner[v].weights[v] = 1;
-        for (int i = 0; i < slots.count; ++i)
-            distances[i][v] = clamp(primitive.vertex[v][slots.first + i], -0x1p127F, 0x1p127F);
-    }
-    return crosses_a_plane ? clip(polygon, call.clip_volume, std::span(distances).first(slots.count)) : polygon;
-}
-
 /// Gives a corner of the clipped polygon its place in the window and its share of the vertices' varyings.
 void make_corner(const Drawing& drawing, const ShadedPrimitive& primitive, const ClipVertex& clipped, Corner& corner) {
     const DrawCall& call = drawing.call;
     const Vector4f clip_position = Eigen::Vector4d(clipped.position.data()).cast<float>();
+    corner.clipped = &clipped;
     corner.window = to_window(call, clip_position, drawing.probe);
 
     const auto heaviest = std::ranges::max_element(clipped.weights) - clipped.weights.begin();
@@ -156,6 +144,21 @@ void make_corner(const Drawing& drawing, const ShadedPrimitive& primitive, const
 }
 
 }  // namespace
+
+ClipPolygon clip_primitive(const DrawCall& call, const ShadedPrimitive& primitive, bool crosses_a_plane) {
+    ClipPolygon polygon;
+    polygon.count = primitive.vertex_count;
+    const SlotRange slots = call.links.vertex_out.clip_distance;
+    std::array<std::array<float, 3>, max_clip_distances> distances{};
+    for (int v = 0; v < primitive.vertex_count; ++v) {
+        const Vector4f position = clip_position_of(call.links, primitive.vertex[v]);
+        polygon.corner[v] = {{position.x(), position.y(), position.z(), position.w()}, {}};
+        polygon.corner[v].weights[v] = 1;
+        for (int i = 0; i < slots.count; ++i)
+            distances[i][v] = clamp(primitive.vertex[v][slots.first + i], -0x1p127F, 0x1p127F);
+    }
+    return crosses_a_plane ? clip(polygon, call.clip_volume, std::span(distances).first(slots.count)) : polygon;
+}
 
 PrimitiveFate rasterize(const DrawCall& call, const ShadedPrimitive& primitive, const NudgeOnly& probe,
                         PrimitiveSink& sink) {

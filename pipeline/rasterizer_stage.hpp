@@ -15,6 +15,8 @@ struct ScreenPrimitive {
     RasterPrimitive<> raster;
     std::int32_t id;
     std::array<const CornerVaryings*, 3> varyings;
+    /// Where the same three lie in the primitive that was clipped.
+    std::array<const ClipVertex*, 3> clipped = {};
 };
 
 /// What became of a primitive. Even one that is `set_up` may cover no sample.
@@ -104,12 +106,16 @@ protected:
     ~PrimitiveSink() = default;
 };
 
+/// What is left inside the clip volume and the clip distances.
+ClipPolygon clip_primitive(const DrawCall& call, const ShadedPrimitive& primitive, bool crosses_a_plane);
+
 /// Takes any primitive from clip space to the triangles and lines that draw it.
 PrimitiveFate rasterize(const DrawCall& call, const ShadedPrimitive& primitive, const NudgeOnly& probe,
                         PrimitiveSink& sink);
 
 /// A bit for each sample of the pixel that the primitive covers.
-inline std::uint32_t coverage_at(const RasterPrimitive<>& primitive, const Edges& edges, int x, int y, int samples) {
+GLASSBOX_INLINE std::uint32_t coverage_at(const RasterPrimitive<>& primitive, const Edges& edges, int x, int y,
+                                          int samples) {
     if (!primitive.bounds.contains(x, y)) return 0;
     std::uint32_t coverage = 0;
     for (int sample = 0; sample < samples; ++sample) {

@@ -17,8 +17,8 @@ GLASSBOX_INLINE Vec4<Real> clip_position_of(const Linkage& links, ShadedVertex<R
 
 /// Shades `count` vertices, whose indices come a packet at a time.
 template <class Real>
-void shade_vertices(const DrawCall& call, const WordOf<Real>* indices, int count, int instance, Slots<Real> out,
-                    ShaderWatcher* watcher = nullptr) {
+GLASSBOX_INLINE void shade_vertices(const DrawCall& call, const WordOf<Real>* indices, int count, int instance,
+                                    Slots<Real> out, ShaderWatcher* watcher = nullptr) {
     const Shader& shader = *call.draw.program.vertex();
     const Signature& signature = shader.info().inputs;
     std::array<Real, max_slots * max_batch_packets> storage;

@@ -54,16 +54,6 @@ void cut_by(const ClipPlane& plane, ClipPolygon& polygon, bool is_line) {
 
 }  // namespace
 
-ClipVolume::ClipVolume(const ViewportTransform& viewport, float near_z, bool clip_depth)
-    : near(near_z), clips_depth(clip_depth) {
-    for (int axis = 0; axis < 2; ++axis) {
-        const float from = (guard_band_low - viewport.offset(axis)) / viewport.scale(axis);
-        const float to = (guard_band_high - viewport.offset(axis)) / viewport.scale(axis);
-        low(axis) = min(from, to);
-        high(axis) = max(from, to);
-    }
-}
-
 ClipPolygon clip(ClipPolygon polygon, const ClipVolume& volume, std::span<const std::array<float, 3>> distances) {
     const bool is_line = polygon.count == 2;
     if (volume.clips_depth) {

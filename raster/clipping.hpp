@@ -31,7 +31,15 @@ struct ClipVolume {
     bool clips_depth = true;
 
     ClipVolume() = default;
-    ClipVolume(const ViewportTransform& viewport, float near_z, bool clip_depth);
+    ClipVolume(const ViewportTransform& viewport, float near_z, bool clip_depth)
+        : near(near_z), clips_depth(clip_depth) {
+        for (int axis = 0; axis < 2; ++axis) {
+            const float from = (guard_band_low - viewport.offset(axis)) / viewport.scale(axis);
+            const float to = (guard_band_high - viewport.offset(axis)) / viewport.scale(axis);
+            low(axis) = min(from, to);
+            high(axis) = max(from, to);
+        }
+    }
 
     template <class Real>
     GLASSBOX_INLINE IntOf<Real> outcode(const Vec4<Real>& clip_position) const {

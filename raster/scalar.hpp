@@ -8,7 +8,12 @@
 #include <cstdint>
 #include <type_traits>
 
+// Lanes are fast only when inlined. Without optimisation each function keeps its frame, for a debugger to show.
+#ifdef __OPTIMIZE__
 #define GLASSBOX_INLINE [[gnu::always_inline]] inline
+#else
+#define GLASSBOX_INLINE inline
+#endif
 
 namespace glassbox {
 

@@ -4,6 +4,27 @@
 #include "raster/resolve.hpp"
 
 namespace glassbox {
+namespace {
+
+/// Passes on what concerns a Probe.
+class ProbeWatcher final : public Watcher {
+public:
+    explicit ProbeWatcher(Probe& probe) : probe_(probe) {}
+
+    float nudge(Freedom freedom, float value) const override { return probe_.nudge(freedom, value); }
+    Lanes nudge(Freedom freedom, const Lanes& value) const override { return probe_.nudge(freedom, value); }
+    void tested(Gate gate, double incoming, double stored, bool passed) override {
+        probe_.tested(gate, incoming, stored, passed);
+    }
+    void blended(int target, const BlendStep& step) override { probe_.blended(target, step); }
+
+private:
+    Probe& probe_;
+};
+
+}  // namespace
+
+template class InOrderDraw<Watcher>;
 
 void clear_targets(const Pass& pass) {
     const TargetSize size = target_size(pass);
@@ -32,14 +53,15 @@ void resolve_targets(const Pass& pass) {
 void render_in_order(const Pass& pass, Probe* probe) {
     const TargetLayout targets(pass);
     const SamplerProbeScope lent(probe);
-    const NoProbe no_probe;
+    const NoWatcher nobody;
     clear_targets(pass);
     for (const Draw& draw : pass.draws) {
         const DrawCall call(draw, targets);
         if (probe != nullptr) {
-            InOrderDraw(pass, call, *probe).draw();
+            ProbeWatcher watcher(*probe);
+            InOrderDraw<Watcher>(pass, call, watcher).draw();
         } else {
-            InOrderDraw(pass, call, no_probe).draw();
+            InOrderDraw(pass, call, nobody).draw();
         }
     }
     resolve_targets(pass);

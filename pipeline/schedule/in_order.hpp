@@ -3,6 +3,7 @@
 #pragma once
 
 #include "pipeline/output_merger.hpp"
+#include "pipeline/schedule/watcher.hpp"
 
 namespace glassbox {
 
@@ -22,10 +23,12 @@ struct TargetPixel {
     }
 };
 
-template <class Probe>
+/// `Observer` is a Watcher or a NoWatcher.
+template <class Observer>
 class InOrderDraw final : PrimitiveSink {
 public:
-    InOrderDraw(const Pass& pass, const DrawCall& call, Probe& probe) : pass_(pass), call_(call), probe_(probe) {}
+    InOrderDraw(const Pass& pass, const DrawCall& call, Observer& watcher)
+        : pass_(pass), call_(call), watcher_(watcher) {}
 
     void draw() {
         for (int instance = 0; instance < call_.draw.instances; ++instance)
@@ -34,13 +37,17 @@ public:
 
     void draw_primitive(int instance, std::uint32_t id) {
         const InputPrimitive input = assemble_primitive(call_, id);
+        watcher_.assembled(input, instance);
 
         std::array<std::array<float, max_slots>, 6> shaded;
-        for (int v = 0; v < input.vertex_count; ++v)
-            shade_vertices<float>(call_, &input.vertex[v], 1, instance, {shaded[v].data()});
+        for (int v = 0; v < input.vertex_count; ++v) {
+            const Slots<float> outputs{shaded[v].data()};
+            shade_vertices<float>(call_, &input.vertex[v], 1, instance, outputs, watcher_.shading(Stage::vertex));
+            watcher_.vertex_shaded(v, outputs);
+        }
 
         if (call_.draw.program.geometry()) return run_geometry_shader(input, shaded);
-        set_up({as_int(id), input.vertex_count, {{{shaded[0].data()}, {shaded[1].data()}, {shaded[2].data()}}}});
+        draw_shaded({as_int(id), input.vertex_count, {{{shaded[0].data()}, {shaded[1].data()}, {shaded[2].data()}}}});
     }
 
 private:
@@ -52,43 +59,47 @@ private:
             feed_geometry_shader<float>(call_, info.inputs, v, as_int(input.id),
                                         [&](int slot) { return shaded[v][slot]; }, {in.data()});
 
-        shader.run(Batch<float>{{in.data()}, {out.data()}, 1});
+        shader.run(Batch<float>{{in.data()}, {out.data()}, 1, watcher_.shading(Stage::geometry)});
 
         for_each_emitted_primitive(call_, info, {out.data()}, [&](const VertexList& vertices) {
             ShadedPrimitive primitive{as_int(input.id), shape_of(info.output_topology).corners, {}};
             for (int v = 0; v < primitive.vertex_count; ++v)
                 primitive.vertex[v] = emitted_vertex<float>(info, {out.data()}, as_int(vertices[v]));
-            set_up(primitive);
+            draw_shaded(primitive);
         });
     }
 
-    void set_up(const ShadedPrimitive& primitive) {
+    void draw_shaded(const ShadedPrimitive& primitive) {
         NudgeOnly nudges;
-        if constexpr (std::derived_from<Probe, glassbox::Probe>) nudges.probe = &probe_;
-        rasterize(call_, primitive, nudges, *this);
+        if constexpr (std::derived_from<Observer, Probe>) nudges.probe = &watcher_;
+        watcher_.rasterizing(primitive);
+        const PrimitiveFate fate = rasterize(call_, primitive, nudges, *this);
+        watcher_.rasterized(primitive, fate);
     }
 
     void accept(const ScreenPrimitive& primitive) override {
         const Edges edges = edges_of(primitive.raster.corner, primitive.raster.is_line);
-        const Bounds<> bounds = primitive.raster.bounds;
+        const Bounds<> bounds = primitive.raster.bounds.within(watcher_.set_up(primitive));
+        if (bounds.empty()) return;
         for (int y = bounds.top & ~1; y < bounds.bottom; y += 2)
-            for (int x = bounds.left & ~1; x < bounds.right; x += 2) draw_quad(primitive, edges, x, y);
+            for (int x = bounds.left & ~1; x < bounds.right; x += 2) draw_quad(primitive, edges, bounds, x, y);
     }
 
-    void draw_quad(const ScreenPrimitive& primitive, const Edges& edges, int left, int top) {
+    void draw_quad(const ScreenPrimitive& primitive, const Edges& edges, const Bounds<>& bounds, int left, int top) {
         const RasterPrimitive<>& raster = primitive.raster;
         const Shader& shader = *call_.draw.program.fragment();
+        const bool needs_quads = shader.info().needs_quads;
 
         std::array<Fragment<>, 4> quad;
+        const auto is_drawn = [&](const Fragment<>& at) { return at.coverage != 0 && bounds.contains(at.x, at.y); };
         int count = 0;
-        bool covers_any = false;
         for (int corner = 0; corner < 4; ++corner) {
             const int x = left + corner % 2, y = top + corner / 2;
-            const std::uint32_t coverage = coverage_at(raster, edges, x, y, call_.targets.samples);
-            if (coverage != 0 || shader.info().needs_quads) quad[count++] = {x, y, coverage};
-            covers_any |= coverage != 0;
+            const Fragment<> fragment{x, y, coverage_at(raster, edges, x, y, call_.targets.samples)};
+            if (is_drawn(fragment) || needs_quads) quad[count++] = fragment;
         }
-        if (!covers_any) return;
+        const int first_drawn = std::find_if(quad.data(), quad.data() + count, is_drawn) - quad.data();
+        if (first_drawn == count) return;
 
         std::array<float, 4 * max_slots> inputs, outputs;
         const Slots<float> in{inputs.data(), 4}, out{outputs.data(), 4};
@@ -98,20 +109,27 @@ private:
         for (int i = 0; i < count; ++i)
             interpolate(call_, raster.planes, raster.front_facing, primitive.id, quad[i], corner_values, in.from(0, i));
 
-        shader.run(Batch<float>{in, out, count});
+        ShaderWatcher* const shader_watcher = watcher_.shading(Stage::fragment);
+        if (shader_watcher != nullptr) shader_watcher->invocation = first_drawn;
+        shader.run(Batch<float>{in, out, count, shader_watcher});
 
         const DepthStencilRules rules(call_, raster.front_facing);
         for (int i = 0; i < count; ++i) {
+            if (!is_drawn(quad[i])) continue;
             const auto output = [&](int slot) { return out(slot, i); };
-            merge_fragment(call_, rules, raster.planes, quad[i], output, TargetPixel{pass_, quad[i].x, quad[i].y},
-                           probe_);
+            const TargetPixel pixel{pass_, quad[i].x, quad[i].y};
+            watcher_.merging(primitive, quad[i], in.from(0, i), out.from(0, i));
+            const std::uint32_t written = merge_fragment(call_, rules, raster.planes, quad[i], output, pixel, watcher_);
+            watcher_.merged(quad[i], written);
         }
     }
 
     const Pass& pass_;
     const DrawCall& call_;
-    Probe& probe_;
+    Observer& watcher_;
 };
+
+extern template class InOrderDraw<Watcher>;
 
 /// The first and the last step of a pass, which must be valid.
 void clear_targets(const Pass& pass);
