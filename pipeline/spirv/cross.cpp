@@ -69,6 +69,10 @@ public:
         options.emit_uniform_buffer_as_plain_uniforms = true;
         options.vertex.support_nonzero_base_instance = false;
         options.force_zero_initialized_variables = true;
+        // When SPIRV-Cross tidies a loop that has a `break` into `for (; condition;)`, it loses the values that leave
+        // the loop by way of the condition.
+        ir.for_each_typed_id<spirv_cross::SPIRBlock>(
+            [](Id, spirv_cross::SPIRBlock& block) { block.disable_block_optimization = true; });
     }
 
     std::string write(const Locations& locations) {
