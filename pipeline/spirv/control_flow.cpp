@@ -72,6 +72,7 @@ void Translator::leave(const Block& block, const Instruction& branch) {
             return go(block.label, branch[1]);
         case spv::OpReturnValue: {
             const Values result = (*this)(branch[0]);
+            if (reports_) report({.label = "return"}, binary_.definition(branch[0]).type, result);
             std::copy(result.begin(), result.end(), cells_.begin() + first_cell_.at(call_stack_.back()));
             [[fallthrough]];
         }

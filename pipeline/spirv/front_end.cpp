@@ -79,9 +79,17 @@ std::string errors_in(const char* log, const std::string& name) {
 class Glslang {
 public:
     Glslang(const std::string& text, const Source& source, const CompileOptions& options)
-        : text_(text.c_str()), name_(source.name.c_str()), includes_(options), shader_(stage_of(source)) {
+        : text_(text.c_str()),
+          name_(source.name.c_str()),
+          entry_point_(source.entry_point.c_str()),
+          includes_(options),
+          shader_(stage_of(source)) {
         const bool hlsl = source.language == Language::hlsl, opengl = source.language == Language::opengl_glsl;
-        if (!hlsl) preamble_ = "#extension GL_GOOGLE_include_directive : enable\n";
+        // Drivers allow continued lines and `binding =` before GLSL 420 too.
+        if (!hlsl)
+            preamble_ =
+                "#extension GL_GOOGLE_include_directive : enable\n"
+                "#extension GL_ARB_shading_language_420pack : enable\n";
         for (const auto& [macro, value] : options.defines) preamble_ += join_text("#define ", macro, " ", value, "\n");
         shader_.setPreamble(preamble_.c_str());
         shader_.setStringsWithLengthsAndNames(&text_, nullptr, &name_, 1);
@@ -97,7 +105,7 @@ public:
         messages_ = EShMessages(EShMsgSpvRules | (opengl ? EShMsgDefault : EShMsgVulkanRules) |
                                 (hlsl ? EShMsgReadHlsl : EShMsgDefault));
         if (hlsl) {
-            shader_.setEntryPoint(source.entry_point.c_str());
+            shader_.setEntryPoint(entry_point_);
             shader_.setEnvTargetHlslFunctionality1();
             shader_.setDxPositionW(true);
         }
@@ -113,7 +121,7 @@ public:
         if (!program.link(messages_)) fail(errors_in(program.getInfoLog(), name_));
         // For HLSL this is only a warning.
         if (std::strstr(program.getInfoLog(), "Entry point not found") != nullptr)
-            fail(name_, ": no function has the name of the entry point");
+            fail(name_, ": there is no function called '", entry_point_, "'");
 
         glslang::SpvOptions options;
         options.generateDebugInfo = true;
@@ -145,7 +153,7 @@ private:
         return stages[static_cast<int>(source.stage)];
     }
 
-    const char *text_, *name_;
+    const char *text_, *name_, *entry_point_;
     std::string preamble_;
     EShMessages messages_ = EShMsgDefault;
     IncludeFinder includes_;
