@@ -1,5 +1,5 @@
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(picture_libraries REQUIRED IMPORTED_TARGET GLOBAL spng stb libdeflate)
+pkg_check_modules(picture_libraries REQUIRED IMPORTED_TARGET GLOBAL spng stb libdeflate tinygltf tinyobjloader)
 find_package(tinyexr REQUIRED GLOBAL)
 
 glassbox_sources(io_sources ${CMAKE_CURRENT_SOURCE_DIR})

@@ -69,12 +69,12 @@ struct ShowDepth {
     }
 };
 
-Pass show_layers(const Image& depth, const DepthPlanes& planes, float from, const std::string& name) {
+Pass show_layers(const Image& depth, const DepthPlanes& planes, float from, float to, const std::string& name) {
     const Image grey({.format = Format::r32float,
                       .width = depth.width() * depth.info().layers,
                       .height = depth.height(),
                       .name = name});
-    Pass pass = blit(grey, ShowDepth{screen_texture(depth), planes, from, planes.far});
+    Pass pass = blit(grey, ShowDepth{screen_texture(depth), planes, from, to});
     pass.name = "show " + name;
     return pass;
 }
@@ -102,11 +102,13 @@ void record_tone_mapping(Recorder& recorder, const Image& source) {
     recorder.add(blit(recorder.camera.target, shader), "tone mapping");
 }
 
-Pass show_depth(const Image& depth, const DepthPlanes& planes) { return show_layers(depth, planes, 0, "depth"); }
+Pass show_depth(const Image& depth, const DepthPlanes& planes, float white_depth) {
+    return show_layers(depth, planes, 0, white_depth, "depth");
+}
 
 Pass show_shadow_map(const ShadowMap& map) {
     if (!map.texture) fail("there is no shadow map to show: the light has no shadows, or nothing casts one");
-    return show_layers(map.texture->image, map.planes, map.planes.near, "shadow-map");
+    return show_layers(map.texture->image, map.planes, map.planes.near, map.planes.far, "shadow-map");
 }
 
 }  // namespace glassbox

@@ -27,7 +27,7 @@ Option size_option(std::optional<ImageSize>& size) {
             "The picture's size; a frame's targets, viewports and scissors are scaled to it", "WxH"};
 }
 
-Option image_option(std::string& image) { return {"--image", &image, "Another image than the frame's output", "NAME"}; }
+Option image_option(std::string& image) { return {"--image", &image, "Another image than the output. Of a model: depth, depth-normals, motion or shadow-map", "NAME"}; }
 
 Option threads_option(int& threads) {
     return {.names = "--threads",
@@ -42,9 +42,19 @@ void add_input_options(std::vector<Option>& options, InputArguments& arguments) 
     options.push_back(size_option(arguments.size));
     options.push_back(image_option(arguments.image));
     options.push_back(threads_option(arguments.threads));
+    add_model_options(options, arguments.model);
 }
 
 Frame load_input(const InputArguments& arguments, ModuleCache* modules) {
+    if (is_model_file(arguments.path)) {
+        ModelOptions options = arguments.model.options;
+        options.size = arguments.size;
+        options.image = arguments.image;
+        options.threads = arguments.threads;
+        return load_model_frame(arguments.path, options);
+    }
+    if (!arguments.model.last_given.empty())
+        fail(arguments.path, ": ", arguments.model.last_given, " is for models (.gltf, .glb, .obj), not frame files");
     Frame frame =
         load_frame(arguments.path, {.size = arguments.size, .modules = modules, .threads = arguments.threads});
     if (!arguments.image.empty()) frame.output = arguments.image;

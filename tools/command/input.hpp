@@ -3,7 +3,7 @@
 
 #include "pipeline/io/frame.hpp"
 #include "pipeline/schedule/renderer.hpp"
-#include "tools/command/command.hpp"
+#include "tools/command/model_options.hpp"
 
 namespace glassbox::command {
 
@@ -14,6 +14,7 @@ struct InputArguments {
     std::string image;
     /// 0 is one for each core.
     int threads = 0;
+    ModelArguments model = {};
 };
 
 /// Appends INPUT, --size, --image, --threads and the options for models.

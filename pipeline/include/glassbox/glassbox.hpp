@@ -2,7 +2,7 @@
 #pragma once
 
 #include "pipeline/io/frame.hpp"
-#include "pipeline/io/model.hpp"
+#include "pipeline/io/model_frame.hpp"
 #include "pipeline/io/pictures.hpp"
 #include "pipeline/names.hpp"
 #include "pipeline/render/blit.hpp"

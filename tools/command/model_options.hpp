@@ -1,0 +1,17 @@
+#pragma once
+
+#include "pipeline/io/model_frame.hpp"
+#include "tools/command/command.hpp"
+
+namespace glassbox::command {
+
+struct ModelArguments {
+    /// But for the size, image and threads, which frame files have too.
+    ModelOptions options;
+    /// The name of an option that was given, so that it can be refused if INPUT is no model.
+    std::string last_given;
+};
+
+void add_model_options(std::vector<Option>& options, ModelArguments& arguments);
+
+}  // namespace glassbox::command
