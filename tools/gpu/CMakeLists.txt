@@ -8,7 +8,7 @@ option(GLASSBOX_OPENGL "Build the OpenGL replay if libepoxy and EGL are found" O
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(epoxy IMPORTED_TARGET GLOBAL epoxy)
 find_path(GLASSBOX_EGL_HEADERS EGL/eglplatform.h)
-if(FALSE AND GLASSBOX_OPENGL AND epoxy_FOUND AND GLASSBOX_EGL_HEADERS)
+if(GLASSBOX_OPENGL AND epoxy_FOUND AND GLASSBOX_EGL_HEADERS)
   glassbox_sources(opengl_sources opengl)
   target_sources(glassbox_gpu PRIVATE ${opengl_sources})
   target_link_libraries(glassbox_gpu PRIVATE PkgConfig::epoxy)
