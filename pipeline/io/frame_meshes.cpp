@@ -1,6 +1,7 @@
 // "meshes" in a frame file.
 #include "pipeline/io/files.hpp"
 #include "pipeline/io/frame_parts.hpp"
+#include "pipeline/io/model.hpp"
 
 namespace glassbox::frame_parts {
 namespace {
@@ -63,10 +64,23 @@ Attribute read_attribute(const Json& json, Folder& folder) {
     return attribute;
 }
 
+Mesh read_model_mesh(const Json& json, Folder& folder) {
+    for (const Json* member : json.members())
+        if (member->key() != "file") member->fail("a mesh from a model has no other key than 'file'");
+    const Json& name = json.at("file");
+    const std::filesystem::path path = folder.find(name);
+    return name.blame([&]() -> Mesh {
+        Shape shape = load_shape(path);
+        shape.name = json.key();
+        return shape;
+    });
+}
+
 }  // namespace
 
 Mesh read_mesh(const Json& json, Folder& folder) {
-    json.with_keys({"topology", "attributes", "indices", "vertexCount"});
+    json.with_keys({"topology", "attributes", "indices", "vertexCount", "file"});
+    if (json.find("file") != nullptr) return read_model_mesh(json, folder);
     MeshInfo mesh = {.name = json.key()};
     json.read("topology", mesh.topology);
     for (const Json* attribute : json.items("attributes"))
