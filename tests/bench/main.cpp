@@ -1,12 +1,11 @@
 // glassbox-bench times one frame file, on glassbox or on a graphics driver.
-#include <sys/resource.h>
-
 #include <chrono>
 #include <ctime>
 #include <iomanip>
 #include <iostream>
 #include <set>
 
+#include "pipeline/io/files.hpp"
 #include "pipeline/io/pictures.hpp"
 #include "pipeline/schedule/renderer.hpp"
 #include "raster/error.hpp"
@@ -51,10 +50,11 @@ double median(const std::vector<double>& sorted) {
     return (sorted[(sorted.size() - 1) / 2] + sorted[sorted.size() / 2]) / 2;
 }
 
+/// From /proc, because getrusage() would count the peak of the process that started this one.
 double peak_megabytes() {
-    rusage usage{};
-    getrusage(RUSAGE_SELF, &usage);
-    return static_cast<double>(usage.ru_maxrss) * 1024 / 1e6;
+    const std::string status = read_file("/proc/self/status");
+    constexpr std::string_view label = "VmHWM:";
+    return std::stod(status.substr(status.find(label) + label.size())) * 1024 / 1e6;
 }
 
 /// The frame's images and meshes.
