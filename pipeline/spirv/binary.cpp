@@ -99,7 +99,10 @@ void Binary::annotate(const Instruction& instruction) {
     const auto decorate = [&](Notes& notes, std::size_t at) {
         const auto decoration = static_cast<spv::Decoration>(instruction[at]);
         const std::uint32_t value = at + 1 < instruction.operands.size() ? instruction[at + 1] : 0;
-        if (decoration == spv::DecorationUserSemantic) notes.semantic = upper_case(instruction.text(at + 1));
+        if (decoration == spv::DecorationUserSemantic) {
+            notes.semantic = upper_case(instruction.text(at + 1));
+            if (notes.semantic.find_last_of("0123456789") + 1 != notes.semantic.size()) notes.semantic += '0';
+        }
         notes.decorations.emplace_back(decoration, std::min(value, 1U << 30));
     };
     switch (instruction.opcode) {

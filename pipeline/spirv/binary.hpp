@@ -30,6 +30,7 @@ struct Instruction {
 
 /// The name and decorations of an id, or of a struct's member.
 struct Notes {
+    /// A semantic is in upper case, and ends in its index.
     std::string name, semantic;
     std::vector<std::pair<spv::Decoration, int>> decorations;
 

@@ -40,11 +40,6 @@ void link_locations(const Module& writer, const Module& reader, const std::vecto
         if (!read.contains(variable)) read[variable] = std::exchange(next, next + size);
 }
 
-void keep_own_locations(const Ports& ports, Locations& locations) {
-    for (const Port& port : ports.list)
-        if (port.variable.location >= 0) locations.emplace(port.owner, port.variable.location);
-}
-
 void replace_all(std::string& text, const std::string& from, const std::string& to) {
     for (std::size_t at = text.find(from); at != std::string::npos; at = text.find(from, at + to.size()))
         text.replace(at, from.size(), to);
@@ -159,9 +154,7 @@ std::array<std::string, 3> translate_to_glsl(const Program& program) {
     const auto stages = stages_of(program);
     const auto module = [&](int stage) -> const Module& { return *stages[stage]->module(); };
     const int last = stages[1] != nullptr ? 1 : 0;
-    std::array<Locations, 3> locations;
-    keep_own_locations(module(0).declared.inputs, locations[0]);
-    keep_own_locations(module(2).declared.outputs, locations[2]);
+    std::array<Locations, 3> locations{module(0).declared.inputs.locations, {}, module(2).declared.outputs.locations};
     if (last == 1) link_locations(module(0), module(1), program.linkage().to_geometry, locations[0], locations[1]);
     link_locations(module(last), module(2), program.linkage().to_fragment, locations[last], locations[2]);
 

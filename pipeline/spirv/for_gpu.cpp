@@ -31,8 +31,7 @@ std::string texture_key(const Module& module, const TextureUse& use, bool own_te
 
 std::map<std::string, int> locations_by_name(const Declarations& module, const Ports& ports) {
     std::map<std::string, int> locations;
-    for (const Port& port : ports.list)
-        if (port.builtin < 0) locations.emplace(module.binary.notes(port.owner).name, port.variable.location);
+    for (const auto& [variable, location] : ports.locations) locations[module.binary.notes(variable).name] = location;
     return locations;
 }
 

@@ -113,6 +113,9 @@ public:
 
     void gather_loose_uniforms() { shader_.setEnvInputVulkanRulesRelaxed(); }
 
+    /// tex2D and its kin.
+    void accept_direct3d_9() { messages_ = EShMessages(messages_ | EShMsgHlslDX9Compatible); }
+
     Words compile() {
         if (!shader_.parse(GetDefaultResources(), 100, false, messages_, includes_))
             fail(errors_in(shader_.getInfoLog(), name_));
@@ -177,18 +180,18 @@ void compile_glsl(std::string_view original, Source& source, const CompileOption
         source.glsl = Glslang(source.glsl, source, options).preprocess();
 }
 
-/// Calls visit(opcode, first word) for each instruction.
-void for_each_opcode(Words& words, const std::function<void(spv::Op, std::uint32_t&)>& visit) {
-    for (std::size_t at = header_words; at < words.size(); at += words[at] >> spv::WordCountShift)
-        visit(static_cast<spv::Op>(words[at] & spv::OpCodeMask), words[at]);
-}
-
-/// HLSL's % and fmod take the sign of the dividend, but glslang gives them GLSL's rule.
-void correct_hlsl_remainders(Words& words) {
-    for_each_opcode(words, [](spv::Op opcode, std::uint32_t& word) {
-        if (opcode == spv::OpSMod) word += spv::OpSRem - spv::OpSMod;
-        if (opcode == spv::OpFMod) word += spv::OpFRem - spv::OpFMod;
+void compile_hlsl(const std::string& text, const std::vector<Token>& tokens, Source& source,
+                  const CompileOptions& options) {
+    if (source.entry_point.empty()) source.entry_point = guess_entry_point(tokens, source.stage, source.name);
+    if (source.stage == Stage::geometry && reads_clip_distances(tokens))
+        fail(source.name, ": SV_ClipDistance or SV_CullDistance in a geometry shader's input is not supported");
+    Glslang compiler(text, source, options);
+    const bool old_samplers = std::any_of(tokens.begin(), tokens.end(), [](const Token& token) {
+        return token.text.starts_with("tex2D") || token.text.starts_with("texCUBE");
     });
+    if (old_samplers) compiler.accept_direct3d_9();
+    source.words = compiler.compile();
+    correct_hlsl(source);
 }
 
 spvtools::MessageConsumer keep_first_error(std::string& error) {
@@ -225,9 +228,10 @@ Words run_passes(const Source& source, const std::function<void(spvtools::Optimi
 /// Specialisation constants keep their defaults, and may size arrays. Decoration groups are spelt out.
 void simplify_declarations(Source& source) {
     bool needed = false;
-    for_each_opcode(source.words, [&](spv::Op opcode, std::uint32_t&) {
+    for (std::size_t at = header_words; at < source.words.size(); at += source.words[at] >> spv::WordCountShift) {
+        const std::uint32_t opcode = source.words[at] & spv::OpCodeMask;
         needed |= opcode == spv::OpSpecConstantOp || opcode == spv::OpDecorationGroup;
-    });
+    }
     if (!needed) return;
     source.words = run_passes(source, [](spvtools::Optimizer& optimizer) {
         optimizer.RegisterPass(spvtools::CreateFlattenDecorationPass())
@@ -253,9 +257,7 @@ Source read_source(std::string_view bytes, const std::filesystem::path& name, St
         const std::vector<Token> tokens = tokens_of(text);
         source.language = language_of(tokens, name);
         if (source.language == Language::hlsl) {
-            if (source.entry_point.empty()) source.entry_point = guess_entry_point(tokens, stage, source.name);
-            source.words = Glslang(std::string(text), source, options).compile();
-            correct_hlsl_remainders(source.words);
+            compile_hlsl(std::string(text), tokens, source, options);
         } else {
             compile_glsl(text, source, options);
         }

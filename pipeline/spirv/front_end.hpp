@@ -25,6 +25,8 @@ struct Source {
 Source read_source(std::string_view bytes, const std::filesystem::path& name, Stage stage,
                    const CompileOptions& options);
 
+void correct_hlsl(Source& source);
+
 /// OpenGL-style GLSL as SPIR-V that Vulkan accepts: loose uniforms gather in one block.
 Words compile_for_vulkan(const std::string& glsl, const std::string& name, Stage stage);
 

@@ -68,12 +68,10 @@ private:
         if (notes.has(spv::DecorationFlat)) variable.interpolation = Interpolation::flat;
         if (notes.has(spv::DecorationNoPerspective)) variable.interpolation = Interpolation::noperspective;
         variable.centroid |= notes.has(spv::DecorationCentroid);
-        if (!notes.semantic.empty()) {
-            const bool numbered = notes.semantic.back() >= '0' && notes.semantic.back() <= '9';
-            variable.semantic = notes.semantic + (numbered ? "" : "0");
-        }
+        if (!notes.semantic.empty()) variable.semantic = notes.semantic;
         if (notes.has(spv::DecorationSample)) port.unsupported = "shading each sample (the `sample` qualifier)";
-        if (notes[spv::DecorationIndex] > 0) port.unsupported = "dual-source blending (`index = 1`)";
+        // Dual-source blending takes its second colour from target 1, as in Direct3D.
+        if (notes[spv::DecorationIndex] > 0) ++next_location;
         if (notes[spv::DecorationComponent] > 0) port.unsupported = "the `component` qualifier";
     }
 
@@ -155,7 +153,13 @@ Ports::Ports(const Binary& binary, const Source& source, spv::StorageClass side)
         if (numbers > max_numbers)
             fail(source.name, ": the inputs or outputs have more than ", max_numbers, " numbers");
     }
-    if (attributes_or_targets) choose_missing_locations(binary, source, list);
+    if (attributes_or_targets) {
+        choose_missing_locations(binary, source, list);
+        for (const Port& port : list)
+            if (port.builtin < 0)
+                locations.emplace(port.owner,
+                                  port.variable.location - std::max(binary.notes(port.owner)[spv::DecorationIndex], 0));
+    }
     if (!input || source.stage != Stage::fragment) return;
     for (Variable implied : {Variable{"gl_FragCoord", Builtin::position, NumberType::real, 4},
                              Variable{"gl_HelperInvocation", Builtin::helper, NumberType::boolean}}) {

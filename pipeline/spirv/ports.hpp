@@ -32,6 +32,8 @@ struct Ports {
     int numbers = 0;
     /// Where each variable's numbers start.
     std::map<Id, int> starts;
+    /// Of each attribute or target, as a driver must be told it.
+    std::map<Id, int> locations;
 };
 
 /// True for a geometry shader's input that is an array with an element for each vertex.

@@ -24,6 +24,11 @@ std::size_t find_pair(const std::vector<Token>& tokens, std::string_view first, 
     return tokens.size();
 }
 
+bool has_system_values(const std::vector<Token>& tokens) {
+    return std::any_of(tokens.begin(), tokens.end(),
+                       [](const Token& token) { return upper_case(token.text).starts_with("SV_"); });
+}
+
 bool looks_like_vulkan(const std::vector<Token>& tokens) {
     for (std::size_t i = 1; i + 1 < tokens.size(); ++i) {
         const std::string_view before = tokens[i - 1].text, word = tokens[i].text;
@@ -97,16 +102,24 @@ std::vector<Token> tokens_of(std::string_view text) {
     return tokens;
 }
 
-bool mentions(const std::vector<Token>& tokens, std::string_view word) {
-    return std::any_of(tokens.begin(), tokens.end(), [&](const Token& token) { return token.text == word; });
+bool reads_clip_distances(const std::vector<Token>& tokens) {
+    for (std::size_t i = 0; i + 1 < tokens.size(); ++i) {
+        if (tokens[i].depth != 1 || !among(tokens[i].text, {"point", "line", "triangle", "lineadj", "triangleadj"}))
+            continue;
+        for (std::size_t at = find_pair(tokens, "struct", tokens[i + 1].text);
+             at < tokens.size() && tokens[at].text != "}"; ++at) {
+            const std::string word = upper_case(tokens[at].text);
+            if (word.starts_with("SV_CLIPDISTANCE") || word.starts_with("SV_CULLDISTANCE")) return true;
+        }
+    }
+    return false;
 }
 
 Language language_of(const std::vector<Token>& tokens, const std::filesystem::path& name) {
     if (find_pair(tokens, "#", "version") < tokens.size())
         return looks_like_vulkan(tokens) ? Language::vulkan_glsl : Language::opengl_glsl;
-    const bool has_semantics = std::any_of(
-        tokens.begin(), tokens.end(), [](const Token& token) { return upper_case(token.text).starts_with("SV_"); });
-    if (has_semantics || among(upper_case(name.extension().string()), {".HLSL", ".FX"})) return Language::hlsl;
+    if (has_system_values(tokens) || among(upper_case(name.extension().string()), {".HLSL", ".FX"}))
+        return Language::hlsl;
     fail(name.string(), ":1: GLSL needs a line such as `#version 330 core`; HLSL needs the extension .hlsl");
 }
 

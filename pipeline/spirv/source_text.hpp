@@ -19,7 +19,6 @@ struct Token {
     int depth = 0;
 };
 std::vector<Token> tokens_of(std::string_view text);
-bool mentions(const std::vector<Token>& tokens, std::string_view word);
 
 Language language_of(const std::vector<Token>& tokens, const std::filesystem::path& name);
 
@@ -28,6 +27,9 @@ std::string with_accepted_version(std::string_view text, const std::string& name
 
 /// The HLSL function that a user means when none is named.
 std::string guess_entry_point(const std::vector<Token>& tokens, Stage stage, const std::string& name);
+
+/// True if an HLSL geometry shader takes a struct with SV_ClipDistance or SV_CullDistance, which crashes glslang 12.
+bool reads_clip_distances(const std::vector<Token>& tokens);
 
 std::string upper_case(std::string_view text);
 

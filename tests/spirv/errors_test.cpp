@@ -43,11 +43,17 @@ TEST_CASE("an unsupported feature is refused by name, on the line that uses it")
         {"", "r = vec4(gl_SampleID);", "the built-in gl_SampleID"},
         {"sample in vec4 s;", "r = s;", "shading each sample (the `sample` qualifier)"},
         {"", "r = interpolateAtSample(a, 0);", "shading each sample (interpolateAtSample)"},
-        {"layout(location = 1, index = 1) out vec4 s;", "s = a;", "dual-source blending (`index = 1`)"},
+        {"layout(location = 5, component = 2) in float s;", "r.x = s;", "the `component` qualifier"},
     }));
     CHECK_THROWS_WITH(fragment_shader(declaration + "\nvoid main() {\n" + use + "\n}"),
                       "test.frag:3: " + feature + " is not supported");
     CHECK_NOTHROW(fragment_shader(declaration + "\nvoid main() { r = a; }"));
+}
+
+TEST_CASE("HLSL that would crash glslang is refused") {
+    const std::string source = R"(struct V { float4 p : SV_Position; float c : SV_ClipDistance0; };
+        [maxvertexcount(1)] void main(point V i[1], inout PointStream<V> o) { o.Append(i[0]); })";
+    CHECK_THROWS_WITH(shader_from(source, Stage::geometry), Contains("SV_ClipDistance"));
 }
 
 TEST_CASE("a value that is missing or does not fit is named") {

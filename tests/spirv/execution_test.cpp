@@ -108,6 +108,24 @@ TEST_CASE("a discarded pixel still serves its neighbours' derivatives") {
     CHECK(results[3].at("r") == Numbers{24 - 11, 39 - 11, 75 - 39, (75 - 39) + (75 - 24)});
 }
 
+TEST_CASE("a demoted pixel is discarded, but runs on as a helper") {
+    const auto shader = shader_from(R"(#version 450
+        #extension GL_EXT_demote_to_helper_invocation : require
+        in float a; out float r;
+        void main() { if (a == 0.0) demote; r = dFdx(helperInvocationEXT() ? 5.0 : 7.0); })",
+                                    Stage::fragment);
+    std::vector<Record> quad(4, {{"a", {1}}, {"gl_HelperInvocation", {0}}});
+    quad[0]["a"] = {0};
+    CHECK(run(*shader, quad) == std::vector<Record>{{{"discard", {1}}}, {{"r", {2}}}, {{"r", {2}}}, {{"r", {2}}}});
+}
+
+TEST_CASE("1D and rectangle textures are 2D images") {
+    const Texture row{coordinate_image({.width = 8, .height = 1})}, square{coordinate_image({.width = 8, .height = 8})};
+    CHECK(result_of(R"(uniform sampler1D row; uniform sampler2DRect square;
+        void main() { r = vec4(texture(row, 0.5).x, textureSize(row, 0), texture(square, vec2(2.5, 6)).xy); })",
+                    {}, {{}, {{"row", row}, {"square", square}}}) == Numbers{3.5, 8, 2, 5.5});
+}
+
 TEST_CASE("a shader asks for nothing that would slow the pipeline needlessly") {
     const auto info = [](std::string_view code, const Sampler& sampler = {}) {
         return fragment_shader(code, {{}, {{"t", {coordinate_image({.width = 4, .height = 4, .levels = 3}), sampler}}}})

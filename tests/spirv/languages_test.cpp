@@ -88,6 +88,14 @@ TEST_CASE("OpenGL-style varyings link by name, and attributes count in the order
     CHECK(locations_in(program.fragment()->info().outputs) == std::map<std::string, int>{{"near", 0}, {"far", 1}});
 }
 
+TEST_CASE("the second colour of dual-source blending is that of target 1") {
+    const auto shader = shader_from(R"(#version 330
+        layout(location = 0, index = 1) out vec4 second; layout(location = 0, index = 0) out vec4 first;
+        void main() { first = second = vec4(1); })",
+                                    Stage::fragment);
+    CHECK(locations_in(shader->info().outputs) == std::map<std::string, int>{{"first", 0}, {"second", 1}});
+}
+
 TEST_CASE("Vulkan-style GLSL runs as text and as .spv") {
     const std::string source = R"(#version 450
         layout(constant_id = 0) const int count = 2;
@@ -126,6 +134,18 @@ TEST_CASE("HLSL finds its entry points, links by semantic, and keeps its own rul
     const Record pixel{{"i.y : COLOR1", {-7}}, {"i.x : TEXCOORD0", {-8, 0}}, {"i.position", {0.5, 0.5, 0, 0.25}}};
     CHECK(run(*program.fragment(), {pixel})[0].at("result : SV_TARGET2") == Numbers{-1, -2, 4, -1});
     CHECK(program.linkage().fragment_out.color[2].count == 4);
+}
+
+TEST_CASE("HLSL in the style of Direct3D 9 runs too") {
+    const std::string source = R"(sampler2D picture;
+        float4 vert(float4 p : POSITION) : POSITION { return p; }
+        float4 frag(out float depth : DEPTH) : COLOR1 { depth = 0.5; return tex2D(picture, float2(0.625, 0.375)); })";
+    const Bindings bindings{{}, {{"picture", {coordinate_image({.width = 4, .height = 4})}}}};
+    const Program program(shader_from(source, Stage::vertex, {}, "a.fx"),
+                          shader_from(source, Stage::fragment, bindings, "a.fx"));
+    CHECK(run(*program.fragment(), {{}})[0].at("result : COLOR1") == Numbers{2, 1, 0, 0});
+    CHECK(program.linkage().fragment_out.color[1].count == 4);
+    CHECK(program.linkage().fragment_out.depth.count == 1);
 }
 
 TEST_CASE("includes and definitions reach the shader") {
