@@ -74,6 +74,14 @@ void imitate_transmission(const tinygltf::Material& source, SurfaceInputs& surfa
     surface.alpha_mode = AlphaMode::blend;
 }
 
+/// Velvet gets much of its colour from its sheen, so some of that goes into the base colour.
+void imitate_sheen(const tinygltf::Material& source, SurfaceInputs& surface) {
+    const std::string extension = "KHR_materials_sheen", key = "sheenColorFactor";
+    const Vector3f sheen = vector_of<3>(extension_numbers(source.extensions, extension, key), key, Vector3f::Zero());
+    if (sheen == Vector3f::Zero() || source.extensions.at(extension).Has("sheenColorTexture")) return;
+    surface.base_color.head<3>() += (Vector3f::Ones() - surface.base_color.head<3>()).cwiseProduct(sheen) * 0.3F;
+}
+
 void read_surface(const File& file, const tinygltf::Material& source, ReadMaterial& into) {
     const tinygltf::PbrMetallicRoughness& pbr = source.pbrMetallicRoughness;
     SurfaceInputs& surface = into.material.material.surface;
@@ -97,6 +105,7 @@ void read_surface(const File& file, const tinygltf::Material& source, ReadMateri
     read_map(file, source.occlusionTexture, &SurfaceInputs::occlusion_map, into);
     if (surface.emission != Vector3f::Zero()) read_map(file, source.emissiveTexture, &SurfaceInputs::emission_map, into);
     imitate_transmission(source, surface);
+imitate_sheen(source, surface);
 }
 
 }  // namespace

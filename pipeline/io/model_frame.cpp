@@ -53,6 +53,8 @@ Camera camera_for(const Model& model, const ModelOptions& options) {
     return camera;
 }
 
+bool is_indoors(const Scene& scene, const Camera& camera) { return scene.bounds().contains(view_of(camera).position()); }
+
 void light_model(Scene& scene, const Camera& camera, const ModelOptions& options) {
     const bool has_own_lights = !scene.lights.empty() && !options.sun;
     if (has_own_lights) {
@@ -63,8 +65,11 @@ void light_model(Scene& scene, const Camera& camera, const ModelOptions& options
     }
 
     if (options.environment.empty()) {
-        scene.environment = studio_environment();
-        if (has_own_lights) scene.environment.intensity = 0.5F;
+        scene.environment = studio_environment(camera);
+        if (has_own_lights) scene.environment.intensity = 0.6F;
+        // Indoors, the floor gives back as much light as the walls.
+        SkyGradient& gradient = scene.environment.gradient;
+        if (is_indoors(scene, camera)) gradient.ground = gradient.horizon;
     } else {
         const bool in_linear_light = lowercase_extension(options.environment) == ".hdr" || lowercase_extension(options.environment) == ".exr";
         const Format format = in_linear_light ? Format::rgba32float : Format::rgba8unorm_srgb;
@@ -100,8 +105,8 @@ Vector4f default_background(const Scene& scene, const Camera& camera) {
     if (scene.fog.mode != FogMode::none) return vec4(scene.fog.color, 1);
     // From inside a building, what shows through its windows is daylight.
     const bool has_sun = !scene.lights.empty() && scene.lights[0].type == LightType::directional && scene.lights[0].intensity > pi;
-    if (has_sun && scene.bounds().contains(view_of(camera).position())) return {0.75F, 0.86F, 1, 1};
-    return {0.085F, 0.095F, 0.125F, 1};
+    if (has_sun && is_indoors(scene, camera)) return {0.75F, 0.86F, 1, 1};
+    return {0.075F, 0.085F, 0.11F, 1};
 }
 
 /// Adds the pass that makes a picture of depth or of the first shadow map, if that is the image wanted.
@@ -134,12 +139,15 @@ ModelSetup set_up_model(Model model, const ModelOptions& options) {
     if (!options.environment.empty() && !options.background) setup.camera.clear = ClearFlags::skybox;
     setup.settings = {.path = options.path,
                       .samples = options.samples,
-                      .tone_mapping = options.tone_mapping.value_or(all_unlit ? ToneMapping::none : ToneMapping::neutral),
+                      .tone_mapping = options.tone_mapping.value_or(all_unlit ? ToneMapping::none : ToneMapping::highlights),
                       .exposure = options.exposure,
                       .screen_space_shadows = options.screen_space_shadows,
                       .depth_texture = options.image == "depth" || options.image == "depth-texture" ? DepthTexture::prepass : DepthTexture::none,
                       .depth_normals = options.image == "depth-normals",
                       .motion_vectors = options.image == "motion"};
+    // A plain background goes under the picture after tone mapping, unless fog has to fade into it.
+    if (setup.settings.tone_mapping != ToneMapping::none && scene.fog.mode == FogMode::none)
+        setup.settings.backdrop = std::exchange(setup.camera.background, Vector4f::Zero());
     return setup;
 }
 

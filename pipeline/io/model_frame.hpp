@@ -41,7 +41,7 @@ struct ModelOptions {
     std::optional<float> fog_distance = {};
     std::optional<Vector3f> fog_color = {};
 
-    /// By default `neutral`, or none if every material is unlit.
+    /// By default `highlights`, or none if every material is unlit.
     std::optional<ToneMapping> tone_mapping = {};
     float exposure = 1;
     int threads = 0;

@@ -115,7 +115,7 @@ template <class Real>
     const Real strength = surface.occlusion * environment.intensity;
     const Vec3<Real> diffuse = surface.base_color.cwiseProduct(
         environment.reflections ? harmonic_radiance(environment.diffuse, N)
-                                : gradient_radiance<Real>(environment.gradient, N.y(), 1.0F));
+                                : gradient_radiance<Real>(environment.gradient, N, 1.0F));
     if (model == ShadingModel::lambert || model == ShadingModel::half_lambert) return diffuse * strength;
 
     // Karis's split sum (2013): the surroundings blurred by the roughness, times what the lobe reflects of even light.
@@ -125,7 +125,7 @@ template <class Real>
         const float last_level = to_float(environment.reflections->image.info().levels - 1);
         mirrored = environment.reflections->sample_level(R, surface.roughness * last_level).template head<3>();
     } else {
-        mirrored = gradient_radiance<Real>(environment.gradient, R.y(), surface.roughness * surface.roughness);
+        mirrored = gradient_radiance<Real>(environment.gradient, R, surface.roughness * surface.roughness);
     }
     const Vec3<Real> f0 = reflectance_at_normal(surface.base_color, surface.metallic);
     const Vec3<Real> specular = environment_brdf(f0, saturate<Real>(N.dot(V)), surface.roughness);

@@ -99,7 +99,8 @@ Recording record_scene(const Scene& scene, const Camera& camera, const PipelineS
     const std::span<const QueuedNode> opaque(recorder.visible.begin(), first_transparent);
     const std::span<const QueuedNode> transparent(first_transparent, recorder.visible.end());
 
-    const bool high_range = settings.tone_mapping != ToneMapping::none || settings.exposure != 1;
+    const bool high_range =
+        settings.tone_mapping != ToneMapping::none || settings.exposure != 1 || settings.backdrop != Vector4f::Zero();
     const Image resolved = prepare_targets(recorder, high_range);
     const bool implied = settings.depth_pyramid && settings.depth_texture == DepthTexture::none;
     const DepthTexture depth_texture = implied ? DepthTexture::after_opaques : settings.depth_texture;

@@ -26,9 +26,12 @@ struct PipelineSettings {
     RenderPath path = RenderPath::forward;
     /// 1, 2, 4 or 8.
     int samples = 1;
-    /// With either of these the scene is drawn in half floats, and a last pass brings it to the target.
+    /// With any of these three the scene is drawn in half floats, and a last pass brings it to the target.
     ToneMapping tone_mapping = ToneMapping::none;
     float exposure = 1;
+    /// That pass lays this under the picture, where a camera's background of alpha 0 shows. It keeps its colour
+    /// exactly.
+    Vector4f backdrop = Vector4f::Zero();
     ZOrder z_order = ZOrder::reversed;
     /// Looks the main light's shadow up once for each pixel, from a prepass, instead of in each opaque draw.
     bool screen_space_shadows = false;

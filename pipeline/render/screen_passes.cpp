@@ -17,7 +17,7 @@ struct Skybox {
         const Vec3<Real> radiance =
             environment.panorama
                 ? Vec3<Real>(environment.panorama->sample_level(equirectangular_uv(direction)).template head<3>())
-                : gradient_radiance<Real>(environment.gradient, direction.y(), 0.0F);
+                : gradient_radiance<Real>(environment.gradient, direction, 0.0F);
         return vec4(radiance * environment.intensity, 1.0F);
     }
 };
@@ -42,12 +42,13 @@ struct ToneMap {
     Texture source;
     ToneMapping curve;
     float exposure;
+    Vector4f backdrop;
 
     template <class Real>
     GLASSBOX_INLINE Vec4<Real> operator()(const ScreenPoint<Real>& in) const {
         const Vec4<Real> texel = in.fetch(source);
         const Vec3<Real> color = clamp(texel.template head<3>(), 0.0F, largest_half) * exposure;
-        return vec4(tone_map(color, curve), texel.w());
+        return vec4(tone_map(color, curve), texel.w()) + backdrop * (1.0F - saturate(texel.w()));
     }
 };
 
@@ -98,7 +99,8 @@ void record_fog_pass(Recorder& recorder) {
 }
 
 void record_tone_mapping(Recorder& recorder, const Image& source) {
-    const ToneMap shader{screen_texture(source), recorder.settings.tone_mapping, recorder.settings.exposure};
+    const PipelineSettings& settings = recorder.settings;
+    const ToneMap shader{screen_texture(source), settings.tone_mapping, settings.exposure, settings.backdrop};
     recorder.add(blit(recorder.camera.target, shader), "tone mapping");
 }
 

@@ -24,6 +24,12 @@ void for_each_outlying_point(const Scene& scene, const Visit& visit) {
     }
 }
 
+/// The unit vector that goes so far to the camera's right, so far up in the world, and so far behind the camera.
+Vector3f beside(const Camera& camera, float right, float up, float back) {
+    return normalize(transform_direction(camera.world_to_view.inverse(), Vector3f(right, 0, back)) +
+                     Vector3f(0, up, 0));
+}
+
 }  // namespace
 
 void frame_scene(Camera& camera, const Scene& scene, Orbit orbit) {
@@ -60,16 +66,19 @@ void fit_depth_range(Camera& camera, const Scene& scene) {
     camera.near = max(-seen.max().z() / 2, camera.far * 1e-5F);
 }
 
-Environment studio_environment() {
-    return {
-        .gradient = {.sky = {0.80F, 0.84F, 0.92F}, .horizon = {0.72F, 0.71F, 0.70F}, .ground = {0.22F, 0.20F, 0.18F}}};
+Environment studio_environment(const Camera& camera) {
+    return {.gradient = {.sky = {0.66F, 0.70F, 0.78F},
+                         .horizon = {0.42F, 0.42F, 0.43F},
+                         .ground = {0.19F, 0.18F, 0.17F},
+                         .glow = {0.26F, 0.27F, 0.29F},
+                         .glow_direction = beside(camera, 0.9F, 0.25F, 0.35F)}};
 }
 
 Light key_light(const Camera& camera) {
-    const Matrix4f view_to_world = camera.world_to_view.inverse();
-    const Vector3f right = view_to_world.col(0).head<3>(), back = view_to_world.col(2).head<3>();
-    const Vector3f to_light = Vector3f::UnitY() * 0.75F - right * 0.65F + back * 0.55F;
-    return {.direction = -to_light, .color = {1, 0.96F, 0.9F}, .intensity = 2, .name = "key light"};
+    return {.direction = -beside(camera, -0.65F, 0.75F, 0.55F),
+            .color = {1, 0.96F, 0.9F},
+            .intensity = 2.4F,
+            .name = "key light"};
 }
 
 void expose_lights(Scene& scene) {

@@ -16,8 +16,8 @@ void frame_scene(Camera& camera, const Scene& scene, Orbit orbit = {});
 /// Sets only near and far, so that they enclose the scene.
 void fit_depth_range(Camera& camera, const Scene& scene);
 
-/// A soft grey sky over a darker floor.
-Environment studio_environment();
+/// A soft grey sky over a darker floor, with a soft box to the camera's right.
+Environment studio_environment(const Camera& camera);
 /// A sun from above the camera's left shoulder.
 Light key_light(const Camera& camera);
 

@@ -5,18 +5,27 @@
 
 namespace glassbox {
 
-/// Unity's gradient ambient: three colours, from straight up to straight down.
+/// Unity's gradient ambient: three colours, from straight up to straight down. A glow, such as a window or a
+/// photographer's soft box, makes one side brighter than the other.
 struct SkyGradient {
     Vector3f sky = Vector3f::Zero(), horizon = sky, ground = horizon;
+    /// What it adds to a white matt surface that faces it, and the unit vector towards it.
+    Vector3f glow = Vector3f::Zero(), glow_direction = Vector3f::UnitY();
 };
 
-/// The gradient where a unit direction has this y. At `blur` 0 the ground begins sharply, as a mirror shows it;
-/// at 1 the colours are spread as on a matt surface. The shapes are chosen by eye.
-template <Number Real>
-GLASSBOX_INLINE Vec3<Real> gradient_radiance(const SkyGradient& gradient, const Real& y, const Given<Real>& blur) {
-    const Real sharp_sky = saturate(y), skyward = mix(sharp_sky * (2.0F - sharp_sky), 0.4F + 0.4F * y, blur);
+/// The gradient in a unit direction. At `blur` 0 the ground begins sharply, as a mirror shows it; at 1 the colours
+/// are spread as on a matt surface. The shapes are chosen by eye.
+template <class Real>
+GLASSBOX_INLINE Vec3<Real> gradient_radiance(const SkyGradient& gradient, const Vec3<Real>& direction,
+                                             const Given<Real>& blur) {
+    const Real &y = direction.y(), sharp_sky = saturate(y);
+    const Real skyward = mix(sharp_sky * (2.0F - sharp_sky), 0.4F + 0.4F * y, blur);
     const Real above = saturate<Real>(0.5F + y / (0.04F + 1.96F * blur));
-    return mix(gradient.ground, mix(gradient.horizon, gradient.sky, skyward), above);
+    // The glow's spot dims as it widens, so that it gives the same light in all.
+    const Real narrowness = 1.0F / (0.3F + 1.7F * blur);
+    const Real inside = saturate<Real>(1.0F - (1.0F - direction.dot(gradient.glow_direction)) * narrowness);
+    return mix(gradient.ground, mix(gradient.horizon, gradient.sky, skyward), above) +
+           gradient.glow * (inside * inside * 2.0F * narrowness);
 }
 
 /// The first nine spherical harmonics at a unit direction, without their constant factors.
