@@ -1,4 +1,4 @@
-// glassbox-bench times one frame file, on glassbox or on a graphics driver.
+// glassbox-bench times one frame file, on glassbox or on a graphics driver, or one model.
 #include <chrono>
 #include <ctime>
 #include <iomanip>
@@ -10,8 +10,9 @@
 #include "pipeline/schedule/renderer.hpp"
 #include "raster/error.hpp"
 #include "raster/parallel.hpp"
+#include "tests/bench/room.hpp"
 #include "tests/bench/twins.hpp"
-#include "tools/command/command.hpp"
+#include "tools/command/input.hpp"
 #include "tools/gpu/gpu.hpp"
 
 namespace glassbox::bench {
@@ -21,6 +22,8 @@ struct Arguments {
     std::string frame, output, shaders = "glsl", api = "glassbox", device;
     int threads = 0, frames = 10;
     bool scalar = false, json = false;
+    std::optional<ImageSize> size;
+    command::ModelArguments model;
 };
 
 struct Times {
@@ -85,16 +88,42 @@ void report(const Arguments& arguments, const Frame& frame, const std::string& d
               << data_megabytes(frame) << R"(, "device": )" << std::quoted(device) << "}\n";
 }
 
+/// A model's timed frame includes turning its scene into passes.
+void time_model(const Arguments& arguments, Renderer& renderer, const std::string& device) {
+    if (arguments.api != "glassbox") fail(arguments.frame, ": a driver can replay only frame files");
+    ModelOptions options = arguments.model.options;
+    options.size = arguments.size.value_or(ImageSize{1920, 1080});
+    const ModelSetup setup =
+        set_up_model(arguments.frame == "room" ? make_room() : load_model(arguments.frame), options);
+    Recording recording = record_scene(setup.scene, setup.camera, setup.settings);
+    const Frame frame = {.images = recording.images, .passes = recording.passes, .files = setup.files};
+    frame.check_not_an_input(arguments.output);
+    const auto draw = [&] {
+        recording = record_scene(setup.scene, setup.camera, setup.settings, &recording);
+        renderer.render(recording.passes);
+    };
+    report(arguments, frame, device,
+           time_frames(
+               arguments.frames, [] {}, draw));
+    if (!arguments.output.empty()) save_picture(setup.camera.target, arguments.output);
+}
+
 command::ExitStatus run(const Arguments& arguments) {
     if (!arguments.output.empty()) check_picture_path(arguments.output);
-    FrameOptions options = {.threads = arguments.threads};
+    const int threads = arguments.scalar ? 1 : arguments.threads > 0 ? arguments.threads : available_threads();
+    Renderer renderer({arguments.scalar ? Schedule::in_order : Schedule::tiled, threads});
+    if (arguments.frame == "room" || is_model_file(arguments.frame)) {
+        time_model(arguments, renderer, join_text("glassbox, ", threads, " thread(s)"));
+        return command::exit_success;
+    }
+
+    arguments.model.check_none_given(arguments.frame);
+    FrameOptions options = {.size = arguments.size, .threads = arguments.threads};
     if (arguments.shaders == "cpp") options.substitute = twin_program;
     const Frame frame = load_frame(arguments.frame, options);
     frame.check_not_an_input(arguments.output);
 
     if (arguments.api == "glassbox") {
-        const int threads = arguments.scalar ? 1 : arguments.threads > 0 ? arguments.threads : available_threads();
-        Renderer renderer({arguments.scalar ? Schedule::in_order : Schedule::tiled, threads});
         const TargetSnapshot start(frame.passes);
         const Times times = time_frames(
             arguments.frames, [&] { start.restore(); }, [&] { renderer.render(frame.passes); });
@@ -123,10 +152,10 @@ command::ExitStatus run(const Arguments& arguments) {
 int main(int argc, char** argv) {
     using namespace glassbox;
     bench::Arguments arguments;
-    const command::Subcommand program = {
+    command::Subcommand program = {
         .name = "glassbox-bench",
-        .summary = "Time a frame file. Loading, compiling, uploading and saving are not timed.",
-        .options = {{"FRAME", &arguments.frame, "A frame file", "", true},
+        .summary = "Time a frame file or a model. Loading, compiling, uploading and saving are not timed.",
+        .options = {{"FRAME", &arguments.frame, "A frame file, a model, or 'room' for a built-in one", "", true},
                     {.names = "--shaders",
                      .value = &arguments.shaders,
                      .help = "The frame's own (default), or C++ twins of the workloads' shaders",
@@ -150,8 +179,10 @@ int main(int argc, char** argv) {
                     {"--json", &arguments.json, "Print an object with median_ms"},
                     {"-o,--output", &arguments.output, "Save the picture", "OUT"}},
         .examples = {"glassbox-bench pbr.json --shaders cpp --threads 2 --frames 20 --json",
-                     "glassbox-bench pbr.json --api opengl --threads 2"},
+                     "glassbox-bench pbr.json --api opengl --threads 2", "glassbox-bench room --path deferred"},
         .run = [&] { return bench::run(arguments); },
     };
+    program.options.push_back(command::size_option(arguments.size));
+    command::add_model_options(program.options, arguments.model);
     return command::run_program(argc, argv, program);
 }

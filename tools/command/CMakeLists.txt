@@ -5,9 +5,16 @@ add_library(glassbox_cli11 OBJECT options/options.cpp)
 target_compile_options(glassbox_cli11 PRIVATE -O0)
 target_link_libraries(glassbox_cli11 PRIVATE CLI11::CLI11 glassbox_core)
 
+# Apart, because the benchmark takes the same inputs.
+set(input_sources ${CMAKE_CURRENT_SOURCE_DIR}/input.cpp ${CMAKE_CURRENT_SOURCE_DIR}/model_options.cpp)
+add_library(glassbox_input STATIC ${input_sources})
+target_link_libraries(glassbox_input PUBLIC glassbox)
+glassbox_share_precompiled_headers(glassbox_input)
+
 glassbox_sources(command_sources ${CMAKE_CURRENT_SOURCE_DIR})
+list(REMOVE_ITEM command_sources ${input_sources})
 add_executable(glassbox_command ${command_sources})
 set_target_properties(glassbox_command PROPERTIES OUTPUT_NAME glassbox)
 target_compile_definitions(glassbox_command PRIVATE GLASSBOX_VERSION="${PROJECT_VERSION}")
-target_link_libraries(glassbox_command PRIVATE glassbox glassbox_cli11 glassbox_gpu)
+target_link_libraries(glassbox_command PRIVATE glassbox_input glassbox_cli11 glassbox_gpu)
 glassbox_share_precompiled_headers(glassbox_command)

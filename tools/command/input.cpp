@@ -53,8 +53,7 @@ Frame load_input(const InputArguments& arguments, ModuleCache* modules) {
         options.threads = arguments.threads;
         return load_model_frame(arguments.path, options);
     }
-    if (!arguments.model.last_given.empty())
-        fail(arguments.path, ": ", arguments.model.last_given, " is for models (.gltf, .glb, .obj), not frame files");
+    arguments.model.check_none_given(arguments.path);
     Frame frame =
         load_frame(arguments.path, {.size = arguments.size, .modules = modules, .threads = arguments.threads});
     if (!arguments.image.empty()) frame.output = arguments.image;

@@ -54,6 +54,10 @@ int choice_among(const std::string& text, const std::string& choices) {
 
 }  // namespace
 
+void ModelArguments::check_none_given(const std::string& input) const {
+    if (!last_given.empty()) fail(input, ": ", last_given, " is for models (.gltf, .glb, .obj), not frame files");
+}
+
 void add_model_options(std::vector<Option>& options, ModelArguments& arguments) {
     using Setter = std::function<void(ModelOptions&, const std::string&)>;
     const auto add = [&](const std::string& name, const std::string& value_name, const std::string& help, const Setter& set) {
@@ -95,7 +99,7 @@ void add_model_options(std::vector<Option>& options, ModelArguments& arguments) 
     });
     add("--fog-distance", "D", "The distance at which fog hides half of a colour", [](Model model, Text text) { model.fog_distance = number_between(text, 0, infinity); });
     add("--fog-color", "R,G,B", "From 0 to 255", [](Model model, Text text) { model.fog_color = linear_color(text).head<3>(); });
-    add_choice("--tone-mapping", "none|neutral|reinhard|aces", "The curve that tames bright light (default: neutral)", [](Model model, int choice) { model.tone_mapping = static_cast<ToneMapping>(choice); });
+    add_choice("--tone-mapping", "none|highlights|neutral|reinhard|aces", "The curve that tames bright light (default: highlights)", [](Model model, int choice) { model.tone_mapping = static_cast<ToneMapping>(choice); });
     add("--exposure", "FACTOR", "Multiplies all light (default: 1)", [](Model model, Text text) { model.exposure = number_between(text, 0, infinity); });
 }
 
