@@ -12,7 +12,9 @@ public:
         : graph_(graph), steps_(steps), info_(info), places_(graph.nodes.size()), last_needed_(graph.nodes.size(), -1) {
         const bool geometry = info.stage == Stage::geometry;
         code_.input_rows = info.inputs.slots * (geometry ? info.input_vertices : 1);
-        code_.output_rows = geometry ? 0 : info.outputs.slots;
+        code_.writes_strips = geometry && std::none_of(steps.begin(), steps.end(),
+                                                       [](const DraftStep& step) { return step.op == Op::output; });
+        if (!code_.writes_strips) code_.output_rows = geometry ? geometry_output_slots(info) : info.outputs.slots;
         code_.texture_reads = graph.texture_reads;
         code_.reports = graph.reports;
         code_.memory_size = graph.memory_size;
@@ -39,6 +41,7 @@ public:
         for (const Step& step : code_.steps)
             if (step.op == Op::skip || step.op == Op::loop_end)
                 code_.specials[step.special].detail = numbers[code_.specials[step.special].detail];
+        code_.steps.emplace_back();
         return std::move(code_);
     }
 

@@ -13,6 +13,9 @@ struct Operand {
     bool scalar = false;
 };
 
+/// Enough for six vertices in and one out.
+inline constexpr int max_slot_rows = 7 * max_slots;
+
 struct Step;
 template <class Real>
 struct Machine;
@@ -52,10 +55,13 @@ struct Code {
     /// The scalars, with the constants filled in.
     std::vector<std::uint32_t> scalars;
     std::vector<HoistedStep> hoisted;
+    /// The last has no kernel.
     std::vector<Step> steps;
     std::vector<Special> specials;
     std::vector<TextureRead> texture_reads;
     std::vector<Report> reports;
+    /// Set for a geometry shader, unless it is known beforehand where each vertex goes.
+    bool writes_strips = false;
     int input_rows = 0, output_rows = 0, registers = 0, memory_size = 0;
 };
 

@@ -90,6 +90,12 @@ public:
             preamble_ =
                 "#extension GL_GOOGLE_include_directive : enable\n"
                 "#extension GL_ARB_shading_language_420pack : enable\n";
+        // Deprecated, but part of GLSL 330. glslang drops these when it makes SPIR-V.
+        if (opengl && text.starts_with("#version 330")) {
+            preamble_ += "#define texture2D texture\n#define textureCube texture\n#define texture2DLod textureLod\n";
+            if (source.stage == Stage::fragment && writes_frag_color(text))
+                preamble_ += join_text("#define gl_FragColor ", frag_color, "\nout vec4 gl_FragColor;\n");
+        }
         for (const auto& [macro, value] : options.defines) preamble_ += join_text("#define ", macro, " ", value, "\n");
         shader_.setPreamble(preamble_.c_str());
         shader_.setStringsWithLengthsAndNames(&text_, nullptr, &name_, 1);

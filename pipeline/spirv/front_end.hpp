@@ -10,6 +10,9 @@ namespace glassbox::spirv {
 using Words = std::vector<std::uint32_t>;
 inline constexpr std::size_t header_words = 5;
 
+/// The output that stands in for gl_FragColor.
+inline constexpr std::string_view frag_color = "FragColor_for_every_target";
+
 struct Source {
     std::string name;
     Stage stage = Stage::vertex;

@@ -72,6 +72,9 @@ struct Node {
     int path = 0;
     /// The same for a whole draw, and so computed when the shader is bound.
     bool uniform = false;
+
+    /// What used it gets 0.
+    void remove() { *this = {Op::copy, 0, {no}, 0, true}; }
 };
 
 /// What an Op::texture does. Its operands are the fields of TextureOperand.

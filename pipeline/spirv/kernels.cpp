@@ -35,9 +35,13 @@ GLASSBOX_INLINE void fill_row(Lanes* result, int packets, const Readers&... oper
 
 template <Op op, unsigned scalars, int... i>
 const Step* run_wide(const Step* step, Machine<Lanes>& machine) {
-    fill_row<op>(machine.rows[step->result], machine.packets,
-                 Reader<(scalars >> i & 1U) != 0>(machine, step->operands[i])...);
-    return step + 1;
+    // A vector's components make a run of like steps, which need not go back to be dispatched.
+    const int packets = machine.packets;
+    do {
+        fill_row<op>(machine.rows[step->result], packets,
+                     Reader<(scalars >> i & 1U) != 0>(machine, step->operands[i])...);
+    } while ((++step)->wide == run_wide<op, scalars, i...>);
+    return step;
 }
 
 template <Op op, int... i>

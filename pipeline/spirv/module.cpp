@@ -1,6 +1,7 @@
 #include "pipeline/spirv/module.hpp"
 
 #include "pipeline/spirv/lowering.hpp"
+#include "pipeline/state.hpp"
 
 namespace glassbox::spirv {
 namespace {
@@ -10,8 +11,6 @@ void add_to_signature(const Variable& variable, int first_number, Signature& sig
     const int first_slot = signature.add(variable);
     for (int i = 0; i < variable.components; ++i) slots.at(first_number + i) = first_slot + i;
 }
-
-void remove_node(Node& node) { node = {Op::copy, 0, {no}, 0, true}; }
 
 }  // namespace
 
@@ -52,6 +51,10 @@ void Module::choose_outputs(const std::vector<bool>& written) {
         if (varying || std::count(first, end, true) > 0)
             add_to_signature(port.variable, port.variable.slot, outputs, output_slots);
     }
+    if (outputs.variables.size() == 1 && outputs.variables[0].name == frag_color) {
+        Variable color = outputs.variables[0];
+        while (++color.location < max_color_targets) outputs.variables.push_back(color);
+    }
     if (written.back())
         add_to_signature({"discard", Builtin::discard, NumberType::boolean}, declared.outputs.numbers, outputs,
                          output_slots);
@@ -63,7 +66,7 @@ void Module::choose_outputs(const std::vector<bool>& written) {
 
 void Module::keep_chosen_outputs(Graph& graph) const {
     for (Node& node : graph.nodes) {
-        if (node.op == Op::output && (node.detail = output_slots[node.detail]) < 0) remove_node(node);
+        if (node.op == Op::output && (node.detail = output_slots[node.detail]) < 0) node.remove();
         if (node.op != Op::emit) continue;
         Values kept{node.operands[0]};
         for (std::size_t number = 0; number + 1 < node.operands.size(); ++number)
@@ -138,12 +141,13 @@ void Module::drop_reports_of_unused_values(Graph& graph) const {
         }
     }
     for (std::size_t i = 0; i < unknown.size(); ++i)
-        if (unknown[i] && graph.nodes[i].op == Op::report) remove_node(graph.nodes[i]);
+        if (unknown[i] && graph.nodes[i].op == Op::report) graph.nodes[i].remove();
 }
 
 Code Module::lower(Graph& graph) const {
     for (Node& node : graph.nodes)
-        if (node.op == Op::input && (node.detail = input_slots.at(node.detail)) < 0) remove_node(node);
+        if (node.op == Op::input && (node.detail = input_slots.at(node.detail)) < 0) node.remove();
+    if (without_quads.stage == Stage::geometry) place_vertices(graph, without_quads);
     NodeFlags live = find_live(graph);
     const std::vector<DraftStep> steps = list_steps(graph, live);
     return assign_places(graph, live, steps, without_quads);

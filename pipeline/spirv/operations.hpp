@@ -127,7 +127,8 @@ constexpr bool computes_float(Op op) {
 
 /// Roughly how long it takes, in additions.
 constexpr int cost_of(Op op) {
-    if (op == Op::texture || op == Op::emit) return 60;
+    if (op == Op::texture) return 200;
+    if (op == Op::emit) return 30;
     const bool series = (op >= Op::exp2 && op <= Op::acos) || op == Op::pow || op == Op::atan2;
     const bool lane_by_lane = op == Op::signed_divide || op == Op::unsigned_divide || op == Op::bit_count ||
                               op == Op::highest_bit || (op >= Op::pick && op <= Op::load) || op == Op::store;

@@ -146,6 +146,33 @@ NodeFlags find_shared_with_quad(const Graph& graph, const NodeFlags& live) {
     return shared;
 }
 
+void place_vertices(Graph& graph, const ShaderInfo& info) {
+    const auto writes = [](const Node& node) { return node.op == Op::emit || node.op == Op::end_strip; };
+    const auto varies = [&](const Node& node) { return writes(node) && node.path != 0; };
+    const int slots = geometry_output_slots(info);
+    if (slots + info.input_vertices * info.inputs.slots > max_slot_rows ||
+        std::any_of(graph.nodes.begin(), graph.nodes.end(), varies))
+        return;
+
+    // A StripWriter is given the nodes' numbers in place of their values, and so shows where each one lands.
+    std::vector<float> layout(slots);
+    StripWriter<float> writer(info, {layout.data()});
+    for (std::size_t i = 0; i < graph.nodes.size(); ++i) {
+        if (graph.nodes[i].op == Op::end_strip) writer.end_strip(true);
+        if (graph.nodes[i].op == Op::emit)
+            writer.emit({std::vector(info.outputs.slots, static_cast<float>(i)).data()}, true);
+    }
+    for (int vertex = 0; vertex < info.max_vertices; ++vertex) {
+        const int marker = marker_slot(info, vertex);
+        graph.append(Op::output, {layout[marker]}, marker);
+        for (int slot = 1; slot <= info.outputs.slots && as_int(layout[marker]) != not_emitted; ++slot)
+            graph.append(Op::output, {graph.nodes[static_cast<std::size_t>(layout[marker + slot])].operands[slot]},
+                         marker + slot);
+    }
+    for (Node& node : graph.nodes)
+        if (writes(node)) node.remove();
+}
+
 unsigned scalar_pattern(const Graph& graph, const Values& operands) {
     unsigned pattern = 0;
     for (std::size_t i = 0; i < operands.size(); ++i) pattern |= (graph.is_uniform(operands[i]) ? 1U : 0U) << i;

@@ -18,6 +18,9 @@ NodeFlags find_live(const Graph& graph);
 /// never skipped, or the result would depend on which other quads share the batch.
 NodeFlags find_shared_with_quad(const Graph& graph, const NodeFlags& live);
 
+/// If a geometry shader emits at the same points in every invocation, this makes its vertices ordinary outputs.
+void place_vertices(Graph& graph, const ShaderInfo& info);
+
 /// Merges chains of formulas into fused ones, which load and store less, and clears the flags of the parts.
 void fuse(Graph& graph, NodeFlags& live);
 

@@ -102,6 +102,11 @@ std::vector<Token> tokens_of(std::string_view text) {
     return tokens;
 }
 
+bool writes_frag_color(std::string_view glsl) {
+    const std::vector<Token> tokens = tokens_of(glsl);
+    return std::any_of(tokens.begin(), tokens.end(), [](const Token& token) { return token.text == "gl_FragColor"; });
+}
+
 bool reads_clip_distances(const std::vector<Token>& tokens) {
     for (std::size_t i = 0; i + 1 < tokens.size(); ++i) {
         if (tokens[i].depth != 1 || !among(tokens[i].text, {"point", "line", "triangle", "lineadj", "triangleadj"}))

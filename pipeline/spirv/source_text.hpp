@@ -31,6 +31,8 @@ std::string guess_entry_point(const std::vector<Token>& tokens, Stage stage, con
 /// True if an HLSL geometry shader takes a struct with SV_ClipDistance or SV_CullDistance, which crashes glslang 12.
 bool reads_clip_distances(const std::vector<Token>& tokens);
 
+bool writes_frag_color(std::string_view glsl);
+
 std::string upper_case(std::string_view text);
 
 }  // namespace glassbox::spirv

@@ -13,6 +13,10 @@ Declarations::Declarations(Source from)
     constexpr std::uint32_t max_invocations = 32;
     const Id main = binary.entry_point(source)[1];
     for (const Instruction& mode : binary.instructions) {
+        if (mode.opcode == spv::OpCapability &&
+            (mode[0] == spv::CapabilityVariablePointers || mode[0] == spv::CapabilityVariablePointersStorageBuffer ||
+             mode[0] == spv::CapabilityAddresses))
+            fail(source.name, ": a module with variable pointers is not supported");
         if (mode.opcode != spv::OpExecutionMode || mode[0] != main) continue;
         switch (mode[1]) {
             case spv::ExecutionModeInputPoints: input_vertices = 1; break;

@@ -12,6 +12,13 @@ std::vector<std::string> with_suffix(std::vector<std::string> names, const std::
     return names;
 }
 
+/// For a module whose names have been stripped.
+std::string name_by_binding(const Notes& variable) {
+    if (!variable.has(spv::DecorationBinding)) return "push";
+    return join_text("set", std::max(variable[spv::DecorationDescriptorSet], 0), "_binding",
+                     variable[spv::DecorationBinding]);
+}
+
 /// A block's members go by "Block.member" and "instance.member", and by "member" if that is unambiguous.
 std::vector<std::string> names_of(const Binary& binary, Id variable) {
     const std::string& own = binary.notes(variable).name;
@@ -19,10 +26,9 @@ std::vector<std::string> names_of(const Binary& binary, Id variable) {
     const bool array = binary.type(type).is(spv::OpTypeArray);
     if (array) type = binary.type(type).element;
     const Notes& block = binary.notes(type);
-    if (!block.has(spv::DecorationBlock))
-        return {own.empty() ? join_text("binding", binary.notes(variable)[spv::DecorationBinding]) : own};
-    if (own.empty() && !block.name.empty()) return {"", block.name};
-    if (block.name.empty()) return {own.empty() ? join_text("block", variable) : own, ""};
+    if (!block.has(spv::DecorationBlock) || block.name.empty())
+        return {own.empty() ? name_by_binding(binary.notes(variable)) : own};
+    if (own.empty()) return {"", block.name};
     std::vector names{block.name};
     if (own != block.name) names.push_back(own);
     if (!array) names.emplace_back();
@@ -104,8 +110,11 @@ void Uniforms::declare(const Binary& binary, Id type_id, const std::vector<std::
         defaults.resize(defaults.size() + type.size);
     }
     if (first == std::ssize(list)) return;
-    for (const std::string& name : names)
-        if (!name.empty()) targets_.emplace(name, Target{first, static_cast<int>(list.size())});
+    for (const std::string& name : names) {
+        const bool short_name = names[0].ends_with("." + name);
+        has_short_names_ |= short_name;
+        if (!name.empty()) targets_.emplace(name, Target{first, static_cast<int>(list.size()), 0, short_name});
+    }
 }
 
 void Uniforms::initialise(const Binary& binary, Id constant, int first) {
@@ -129,7 +138,7 @@ std::optional<Uniforms::Target> Uniforms::find(std::string_view name) const {
     int index = -1;
     std::from_chars(name.data() + bracket + 1, name.data() + name.size(), index);
     if (index < 0 || index >= uniform.size / uniform.element_size) return {};
-    return Target{array->second.first, array->second.end, index * uniform.element_size};
+    return Target{array->second.first, array->second.end, index * uniform.element_size, array->second.short_name};
 }
 
 bool Uniforms::concerns(const Bindings& bindings) const {
@@ -138,31 +147,38 @@ bool Uniforms::concerns(const Bindings& bindings) const {
 }
 
 void Uniforms::assign(const Bindings& bindings, std::uint32_t* to, std::uint8_t* given) const {
-    for (const auto& [name, values] : bindings.uniforms) {
-        const std::optional<Target> target = find(name);
-        if (!target) continue;
-        const std::span uniforms(list.data() + target->first, list.data() + target->end);
-        if (std::none_of(uniforms.begin(), uniforms.end(), [](const Uniform& each) { return each.used; })) continue;
-
-        // A list may stop after any whole element or member.
-        std::size_t next = 0, room = 0;
-        bool whole = true;
-        for (const Uniform& uniform : uniforms) {
-            room += uniform.size - target->skipped;
-            int n = target->skipped;
-            for (; n < uniform.size && next < values.size(); ++n, ++next) {
-                const std::optional<std::uint32_t> word = word_for(values[next], uniform.type);
-                if (!word)
-                    fail(file_, ": uniform '", name, "' is of type ", name_of(uniform.type), ", but was given ",
-                         values[next]);
-                to[uniform.word_of(n)] = *word;
-                if (given != nullptr) given[uniform.word_of(n)] = 1;
-            }
-            whole &= n == uniform.size || n % uniform.element_size == 0;
-        }
-        if (!whole || values.empty() || values.size() > room)
-            fail(file_, ": uniform '", name, "' takes ", room, " numbers, but was given ", values.size());
+    for (const bool short_names : {true, false}) {
+        if (short_names && !has_short_names_) continue;
+        for (const auto& [name, values] : bindings.uniforms)
+            if (const std::optional<Target> target = find(name); target && target->short_name == short_names)
+                assign(name, values, *target, to, given);
     }
+}
+
+void Uniforms::assign(const std::string& name, const std::vector<double>& values, const Target& target,
+                      std::uint32_t* to, std::uint8_t* given) const {
+    const std::span uniforms(list.data() + target.first, list.data() + target.end);
+    if (std::none_of(uniforms.begin(), uniforms.end(), [](const Uniform& each) { return each.used; })) return;
+
+    // A list may stop after any whole element or member.
+    std::size_t next = 0, room = 0;
+    bool whole = true;
+    for (const Uniform& uniform : uniforms) {
+        room += uniform.size - target.skipped;
+        int n = target.skipped;
+        for (; n < uniform.size && next < values.size(); ++n, ++next) {
+            const std::optional<std::uint32_t> word = word_for(values[next], uniform.type);
+            if (!word)
+                fail(file_, ": uniform '", name, "' is of type ", name_of(uniform.type), ", but was given ",
+                     values[next]);
+            to[uniform.word_of(n)] = *word;
+            if (given != nullptr) given[uniform.word_of(n)] = 1;
+        }
+        whole &= n == uniform.size || n % uniform.element_size == 0;
+    }
+    if (!whole || values.empty() || values.size() > room)
+        fail(file_, ": uniform '", name, "' takes ", room, room == 1 ? " number" : " numbers", ", but was given ",
+             values.size());
 }
 
 std::vector<double> Uniforms::values_of(const Uniform& uniform, const std::uint32_t* from, bool as_given) const {

@@ -82,12 +82,17 @@ private:
     /// What a name stands for: some uniforms in a row, less the first `skipped` numbers.
     struct Target {
         int first = 0, end = 0, skipped = 0;
+        /// A block's member without the block. It may be meant for another stage, so a fuller name overrides it.
+        bool short_name = false;
     };
+    void assign(const std::string& name, const std::vector<double>& values, const Target& target, std::uint32_t* to,
+                std::uint8_t* given) const;
     std::optional<Target> find(std::string_view name) const;
     void declare(const Binary& binary, Id type_id, const std::vector<std::string>& names, const Origin& origin);
     void initialise(const Binary& binary, Id constant, int first);
 
     std::string file_;
+    bool has_short_names_ = false;
     std::multimap<std::string, Target, std::less<>> targets_;
 };
 

@@ -74,7 +74,7 @@ TEST_CASE("a value that is missing or does not fit is named") {
     CHECK(error(u, {1}, flat) == "none");
     CHECK(error({1, 2}, {1}, flat) == "test.frag: the shader uses the uniform 'u[1]', which is not given");
     CHECK(error({1, 2, 3}, {1}, flat) == "test.frag: uniform 'u' takes 6 numbers, but was given 3");
-    CHECK(error(u, {1, 2}, flat) == "test.frag: uniform 'k' takes 1 numbers, but was given 2");
+    CHECK(error(u, {1, 2}, flat) == "test.frag: uniform 'k' takes 1 number, but was given 2");
     CHECK_THAT(error(u, {1.5}, flat), Contains("'k'") && Contains("1.5"));
     CHECK(error(u, {1}, {}) == "test.frag: the shader uses the texture 't', which is not given");
     CHECK_THAT(error(u, {1}, Texture{coordinate_image({.width = 2, .height = 2, .layers = 6, .cube = true})}),

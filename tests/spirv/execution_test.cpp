@@ -140,6 +140,24 @@ TEST_CASE("a shader asks for nothing that would slow the pipeline needlessly") {
     CHECK(info(sampling, {.mipmap_filter = MipmapFilter::nearest}).needs_quads);
 }
 
+TEST_CASE("a geometry shader's strips are the same whether or not their shape is known beforehand") {
+    const auto markers_and_values = [](const std::string& count) {
+        const auto shader =
+            shader_from(R"(#version 330
+            layout(points) in; layout(line_strip, max_vertices = 4) out; uniform int five; out float f;
+            void main() { for (int i = 0; i < )" +
+                            count + "; ++i) { f = i * five; EmitVertex(); if (i == 1) EndPrimitive(); } }",
+                        Stage::geometry, {{{"five", {5}}}});
+        std::vector<float> out(geometry_output_slots(shader->info()));
+        shader->run(Batch<float>{{}, {out.data()}, 1});
+        for (std::size_t i = 0; i < out.size(); i += 2) out[i] = to_float(as_int(out[i]));
+        return out;
+    };
+    const std::vector<float> expected{starts_strip, 0, continues_strip, 5, starts_strip, 10, continues_strip, 15};
+    CHECK(markers_and_values("5") == expected);
+    CHECK(markers_and_values("five") == expected);
+}
+
 TEST_CASE("each lane can choose its own texture") {
     Bindings bindings;
     for (int i = 0; i < 6; ++i)

@@ -1,7 +1,9 @@
 #include <fstream>
+#include <random>
 
 #include "pipeline/program.hpp"
 #include "pipeline/spirv/module.hpp"
+#include "pipeline/state.hpp"
 #include "tests/spirv/harness.hpp"
 
 namespace glassbox::test {
@@ -48,15 +50,28 @@ TEST_CASE("a tutorial's shader may have uniform bools, samplers in structs and i
     CHECK(result_of(code, {}, bindings) == Numbers{5, 1, 8, 9});
 }
 
+TEST_CASE("GLSL 330 may still use gl_FragColor, varying and texture2D") {
+    const auto shader = shader_from(R"(#version 330
+        #extension GL_ARB_texture_gather : enable
+        varying vec2 uv; uniform sampler2D t; void main() { gl_FragColor = texture2D(t, uv); })",
+                                    Stage::fragment, {{}, {{"t", {coordinate_image({.width = 4, .height = 4})}}}});
+    CHECK(run(*shader, {{{"uv", {0.625, 0.375}}}})[0].begin()->second.at(0) == 2);
+    CHECK(shader->info().outputs.slots == 4);
+    CHECK(shader->info().outputs.variables.back().location == max_color_targets - 1);
+}
+
 TEST_CASE("uniforms go by the names that a user would try") {
     const std::string code = R"(struct Light { vec2 at; float power; };
         uniform Scene { Light lights[2]; layout(row_major) mat2 turn; } scene; uniform float weights[8];
         void main() { r = vec4(scene.lights[1].power, scene.turn[1][0], weights[1], weights[n.x]); })";
-    const Bindings bindings = GENERATE(
-        Bindings{{{"lights[1].power", {6}}, {"turn", {1, 2, 3, 4}}, {"weights", {7, 8}}}},
-        Bindings{
-            {{"Scene.lights[1].power", {6}}, {"scene.turn", {1, 2, 3, 4}}, {"weights[0]", {7}}, {"weights[1]", {8}}}},
-        Bindings{{{"lights", {0, 0, 0, 0, 0, 6}}, {"Scene.turn", {1, 2, 3, 4}}, {"weights[0]", {7, 8}}}});
+    const Bindings bindings =
+        GENERATE(Bindings{{{"lights[1].power", {6}}, {"turn", {1, 2, 3, 4}}, {"weights", {7, 8}}}},
+                 Bindings{{{"Scene.lights[1].power", {6}},
+                           {"lights[1].power", {-1}},
+                           {"scene.turn", {1, 2, 3, 4}},
+                           {"weights[0]", {7}},
+                           {"weights[1]", {8}}}},
+                 Bindings{{{"lights", {0, 0, 0, 0, 0, 6}}, {"Scene.turn", {1, 2, 3, 4}}, {"weights[0]", {7, 8}}}});
     CHECK(result_of(code, {{"n", {5, 0, 0, 0}}}, bindings) == Numbers{6, 3, 8, 0});
 }
 
