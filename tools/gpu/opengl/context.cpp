@@ -32,12 +32,18 @@ std::vector<EGLDisplay> egl_displays() {
 /// Null if the device cannot make one.
 std::shared_ptr<GlContext> context_on(EGLDisplay display) {
     if (eglInitialize(display, nullptr, nullptr) == 0 || eglBindAPI(EGL_OPENGL_API) == 0) return nullptr;
+    // A driver gives its newest version. Some, such as softpipe, stop at 3.3 and have the rest as extensions.
     constexpr EGLint wanted[] = {
-        EGL_CONTEXT_MAJOR_VERSION, 4,  //
-        EGL_CONTEXT_MINOR_VERSION, 5, EGL_CONTEXT_OPENGL_PROFILE_MASK, EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT, EGL_NONE,
+        EGL_CONTEXT_MAJOR_VERSION, 3,  //
+        EGL_CONTEXT_MINOR_VERSION, 3, EGL_CONTEXT_OPENGL_PROFILE_MASK, EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT, EGL_NONE,
     };
     EGLContext context = eglCreateContext(display, nullptr, EGL_NO_CONTEXT, wanted);
-    return context != EGL_NO_CONTEXT ? std::make_shared<GlContext>(display, context) : nullptr;
+    if (context == EGL_NO_CONTEXT) return nullptr;
+    auto made = std::make_shared<GlContext>(display, context);
+    for (const char* extension : {"GL_ARB_direct_state_access", "GL_ARB_clip_control", "GL_ARB_clear_texture",
+                                  "GL_ARB_draw_buffers_blend", "GL_ARB_texture_view", "GL_ARB_viewport_array"})
+        if (epoxy_gl_version() < 45 && !epoxy_has_gl_extension(extension)) return nullptr;
+    return made;
 }
 
 }  // namespace

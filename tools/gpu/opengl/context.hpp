@@ -1,4 +1,5 @@
-// An OpenGL 4.5 core context with no window, through EGL. libepoxy opens the driver when it is first needed.
+// An OpenGL core context with 4.5's functions and no window, through EGL. libepoxy opens the driver when it is first
+// needed.
 #pragma once
 
 #include <epoxy/gl.h>
