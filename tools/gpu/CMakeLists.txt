@@ -14,3 +14,18 @@ if(GLASSBOX_OPENGL AND epoxy_FOUND AND GLASSBOX_EGL_HEADERS)
   target_link_libraries(glassbox_gpu PRIVATE PkgConfig::epoxy)
   target_compile_definitions(glassbox_gpu PRIVATE GLASSBOX_HAS_OPENGL)
 endif()
+
+# Only the headers are needed: the loader is opened when a replay starts.
+option(GLASSBOX_VULKAN "Build the Vulkan replay if Vulkan-Hpp is found" ON)
+find_path(GLASSBOX_VULKAN_HEADERS vulkan/vulkan_raii.hpp HINTS $ENV{VULKAN_SDK}/include)
+if(GLASSBOX_VULKAN AND GLASSBOX_VULKAN_HEADERS)
+  glassbox_sources(vulkan_sources vulkan)
+  add_library(glassbox_vulkan STATIC ${vulkan_sources})
+  # As one file and barely optimised, because Vulkan-Hpp is slow to compile and the driver does the work.
+  set_target_properties(glassbox_vulkan PROPERTIES UNITY_BUILD ON)
+  target_compile_options(glassbox_vulkan PRIVATE $<$<CONFIG:Release>:-O1>)
+  target_include_directories(glassbox_vulkan SYSTEM PRIVATE ${GLASSBOX_VULKAN_HEADERS})
+  target_link_libraries(glassbox_vulkan PRIVATE glassbox_spirv ${CMAKE_DL_LIBS})
+  target_link_libraries(glassbox_gpu PRIVATE glassbox_vulkan)
+  target_compile_definitions(glassbox_gpu PRIVATE GLASSBOX_HAS_VULKAN)
+endif()
