@@ -50,7 +50,8 @@ struct File {
 
     std::span<const unsigned char> view_bytes(int buffer_view) const;
 };
-/// Its errors name the file already.
+/// The errors of these two name the file already.
+void prepare_json(std::span<char> json, const std::string& file_name);
 File parse(const std::filesystem::path& path);
 
 /// Typed elements in a buffer. Construction checks that all of them lie inside it.

@@ -3,13 +3,10 @@
 
 #include "pipeline/io/files.hpp"
 #include "pipeline/io/gltf.hpp"
-#include "pipeline/io/json.hpp"
+
 
 namespace glassbox::gltf {
 namespace {
-
-constexpr std::string_view supported_extensions[] = {"KHR_lights_punctual", "KHR_materials_emissive_strength", "KHR_materials_unlit",
-                                                     "KHR_materials_variants", "KHR_mesh_quantization", "KHR_texture_transform"};
 
 template <class T>
 T load_number(const void* bytes) {
@@ -39,7 +36,7 @@ const unsigned char* elements_in(const File& file, int view, std::size_t offset,
 }
 
 /// The JSON chunk of a .glb. tinygltf trusts the lengths around it too far.
-std::string_view json_chunk(std::string_view glb, const std::string& name) {
+std::span<char> json_chunk(std::span<char> glb, const std::string& name) {
     constexpr std::size_t header = 12, chunk_header = 8;
     const auto word = [&](std::size_t at) -> std::size_t { return load_number<std::uint32_t>(glb.data() + at); };
     if (glb.size() < header + chunk_header) fail(name, ": the file is truncated: it ends inside its header");
@@ -47,17 +44,7 @@ std::string_view json_chunk(std::string_view glb, const std::string& name) {
     if (word(8) > glb.size()) fail(name, ": the file is truncated: it has ", glb.size(), " of its ", word(8), " bytes");
     for (std::size_t at = header; at == header || at < word(8); at += chunk_header + word(at))
         if (at + chunk_header > word(8) || at + chunk_header + word(at) > word(8)) fail(name, ": the chunk at byte ", at, " runs past the end of the file");
-    return glb.substr(header + chunk_header, word(header));
-}
-
-/// Finds bad JSON with its line, and says what is unsupported before tinygltf trips over the consequences.
-void check_document(std::string_view text, const std::string& name) {
-    const JsonDocument document(text, name);
-    const Json& version = document.root().at("asset").at("version");
-    if (!version.text().starts_with("2.")) version.fail("this is glTF ", version.text(), "; only 2.0 is supported");
-    for (const Json* extension : document.root().items("extensionsRequired"))
-        if (std::ranges::find(supported_extensions, extension->text()) == std::end(supported_extensions))
-            extension->fail("the required extension ", extension->text(), " is not supported");
+    return glb.subspan(header + chunk_header, word(header));
 }
 
 /// tinygltf reads each + in a uri as a space.
@@ -112,9 +99,10 @@ Callbacks file_callbacks(File& file) {
 }  // namespace
 
 File parse(const std::filesystem::path& path) {
-    const std::string bytes = read_file(path), name = path.string();
+    const std::string name = path.string();
+std::string bytes = read_file(path);
     const bool binary = bytes.starts_with("glTF");
-    check_document(binary ? json_chunk(bytes, name) : bytes, name);
+    prepare_json(binary ? json_chunk(bytes, name) : std::span(bytes), name);
 
     File file{.path = path, .files_read = {path}};
     tinygltf::TinyGLTF parser;

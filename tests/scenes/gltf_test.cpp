@@ -73,7 +73,9 @@ Vector3f triangle_color(const TestGltf& file) {
 }  // namespace
 
 TEST_CASE("a .gltf and a .glb give the same triangle, with a flat normal") {
-    const TestGltf file;
+    TestGltf file;
+    file.nodes = R"({"name": "a \"1.0 ", "mesh": 0.0})";
+    CHECK(file.model().scene.nodes.at(0).name == "a \"1.0 ");
     for (const Shape& shape : {file.shape(), load_shape(file.scratch.write("MODEL.GLB", file.glb_bytes()))}) {
         CHECK(corners_of(shape) == std::vector<Vector3f>{{0, 0, 0}, {1, 0, 0}, {0, 1, 0}});
         CHECK(shape.normals == std::vector<Vector3f>(3, {0, 0, 1}));
@@ -211,9 +213,8 @@ TEST_CASE("a broken glTF is refused with its place and the cause") {
     SECTION("accessors") {
         const auto [keys, cause] = GENERATE(table<std::string, std::string>({
             {R"("componentType": 5126, "type": "VEC3", "count": 2)", "accessors[1]: its 2 elements of 12 bytes"},
-            {R"("componentType": 5126, "type": "VEC3", "count": 1, "byteOffset": 18446744073709551612)",
-             "run past the end"},
-            {R"("componentType": 5126, "type": "VEC3", "count": 4611686018427387905)", "the limit is"},
+            {R"("componentType": 5126, "type": "VEC3", "count": 1, "byteOffset": 4294967292)", "run past the end"},
+            {R"("componentType": 5126, "type": "VEC3", "count": 2000000000)", "the limit is"},
             {R"("componentType": 5126, "type": "VEC2", "count": 1)", "2 components"},
             {R"("componentType": 5126, "type": "VEC3", "count": 1, "sparse": {"count": 1, "values": {"bufferView": 1},
                 "indices": {"bufferView": 1, "componentType": 5125}})",
@@ -234,7 +235,9 @@ TEST_CASE("a broken glTF is refused with its place and the cause") {
             {R"({"children": [0]})", "cycle"},
             {R"({"children": [1]}, {"children": [2]}, {"children": [1]})", "cycle"},
             {R"({"children": [5]})", "there is no nodes[5]"},
-            {R"({"mesh": -7})", "there is no meshes[-7]"},
+            {R"({"mesh": 7})", "there is no meshes[7]"},
+            {R"({"mesh": "0"})", "model.gltf:1: nodes[0].mesh: expected a number"},
+            {R"({"translation": null})", "nodes[0].translation: expected a list"},
             {R"({"scale": [1, 2]})", "'scale' has 2 numbers"},
             {R"({"mesh": 0,})", "invalid JSON"},
         }));
