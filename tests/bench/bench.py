@@ -18,7 +18,7 @@ from PIL import Image  # type: ignore[import, unused-ignore]
 from make_workloads import WORKLOADS, parse_size, write_workload
 
 ROOT = Path(__file__).resolve().parents[2]
-PARTS = ["ratios", "scaling", "processes", "growth"]
+PARTS = ["ratios", "scaling", "processes", "growth", "scenes"]
 # llvmpipe filters and blends in 8 bits and takes a cheaper level of detail, so pictures agree but are not equal.
 CLOSE_CODES, LEAST_CLOSE_SHARE = 8, 0.97
 
@@ -162,6 +162,16 @@ class Bench:
                 seconds.append(time.perf_counter() - start)
             row(title, round(1000 * statistics.median(seconds)))
 
+    def scenes(self) -> None:
+        paths = ["forward", "deferred", "vertex-lit"]
+        table("Median ms a frame of a scene with shadows, on each render path.", "scene", "samples", *paths)
+        for scene in "room", *self.args.models:
+            for samples in 1, 4:
+                command = [self.args.build / "glassbox-bench", scene, "--size", "x".join(map(str, self.args.size)),
+                           "--samples", samples, "--threads", self.args.threads, "--frames", self.args.frames, "--json"]
+                row(Path(scene).stem, samples,
+                    *[round(json.loads(run([*command, "--path", path]))["median_ms"]) for path in paths])
+
     def growth(self) -> None:
         table(f"One draw of many triangles, with {self.ours[0].name} shaders.", "triangles", "ms", "ns a triangle",
               "MB of mesh and targets", "MB beyond them")
@@ -186,11 +196,11 @@ def main() -> int:
     parser.add_argument("--rounds", type=int, default=1, help="turns that each contender takes (default: 1)")
     parser.add_argument("--mesa-prefix", type=Path, help="a conda environment with mesalib (default: BUILD/mesalib)")
     parser.add_argument("--system-mesa-only", action="store_true", help="neither install nor time conda-forge's Mesa")
-    parser.add_argument("--models", nargs="*", type=Path, default=[], help="models to time as whole processes")
+    parser.add_argument("--models", nargs="*", type=Path, default=[], help="models to time as processes and scenes")
     bench = Bench(parser.parse_args())
 
     agree = bench.ratios() if "ratios" in bench.args.parts else True
-    for name, part in ("scaling", bench.scaling), ("processes", bench.processes), ("growth", bench.growth):
+    for name, part in zip(PARTS[1:], [bench.scaling, bench.processes, bench.growth, bench.scenes]):
         if name in bench.args.parts:
             part()
     return 0 if agree else 1
