@@ -186,8 +186,8 @@ void compile_glsl(std::string_view original, Source& source, const CompileOption
         source.glsl = Glslang(source.glsl, source, options).preprocess();
 }
 
-void compile_hlsl(const std::string& text, const std::vector<Token>& tokens, Source& source,
-                  const CompileOptions& options) {
+void compile_hlsl(const std::string& text, const std::vector<Token>& tokens, Source& source, CompileOptions options) {
+    options.defines.merge(hlsl_macros(tokens));
     if (source.entry_point.empty()) source.entry_point = guess_entry_point(tokens, source.stage, source.name);
     if (source.stage == Stage::geometry && reads_clip_distances(tokens))
         fail(source.name, ": SV_ClipDistance or SV_CullDistance in a geometry shader's input is not supported");

@@ -28,6 +28,8 @@ struct Source {
 Source read_source(std::string_view bytes, const std::filesystem::path& name, Stage stage,
                    const CompileOptions& options);
 
+/// What glslang gets wrong in HLSL is put right by macros beforehand, and by changing single words afterwards.
+std::map<std::string, std::string> hlsl_macros(const std::vector<Token>& tokens);
 void correct_hlsl(Source& source);
 
 /// OpenGL-style GLSL as SPIR-V that Vulkan accepts: loose uniforms gather in one block.

@@ -150,19 +150,25 @@ std::string with_accepted_version(std::string_view text, const std::string& name
                      before, after);
 }
 
-std::string guess_entry_point(const std::vector<Token>& tokens, Stage stage, const std::string& name) {
-    std::vector<std::string_view> functions, suitable;
+std::set<std::string_view> functions_in(const std::vector<Token>& tokens) {
+    std::set<std::string_view> functions;
     for (std::size_t i = 1; i + 1 < tokens.size(); ++i) {
         const std::string_view before = tokens[i - 1].text, word = tokens[i].text;
-        const bool declared = tokens[i].depth == 0 && is_word_letter(word[0]) && is_word_letter(before[0]) &&
-                              before != "define" && tokens[i + 1].text == "(";
-        if (!declared || std::count(functions.begin(), functions.end(), word) > 0) continue;
-        if (word == "main") return "main";
-        functions.push_back(word);
-        if (name_suits(word, stage)) suitable.push_back(word);
+        if (tokens[i].depth == 0 && is_word_letter(word[0]) && is_word_letter(before[0]) && before != "define" &&
+            tokens[i + 1].text == "(")
+            functions.insert(word);
     }
+    return functions;
+}
+
+std::string guess_entry_point(const std::vector<Token>& tokens, Stage stage, const std::string& name) {
+    const std::set<std::string_view> functions = functions_in(tokens);
+    if (functions.contains("main")) return "main";
+    std::vector<std::string_view> suitable;
+    for (const std::string_view function : functions)
+        if (name_suits(function, stage)) suitable.push_back(function);
     if (suitable.size() == 1) return std::string(suitable[0]);
-    if (functions.size() == 1) return std::string(functions[0]);
+    if (functions.size() == 1) return std::string(*functions.begin());
     std::string found;
     for (const std::string_view function : functions) found += join_text(found.empty() ? "" : ", ", function);
     fail(name, ": cannot tell which function is the ", name_of(stage),

@@ -1,6 +1,8 @@
 // What must be known of a shader's text before glslang can be told how to read it.
 #pragma once
 
+#include <set>
+
 #include "pipeline/spirv/compile.hpp"
 
 namespace glassbox::spirv {
@@ -24,6 +26,8 @@ Language language_of(const std::vector<Token>& tokens, const std::filesystem::pa
 
 /// GLSL with a first line that glslang can turn into SPIR-V. The lines keep their numbers.
 std::string with_accepted_version(std::string_view text, const std::string& name);
+
+std::set<std::string_view> functions_in(const std::vector<Token>& tokens);
 
 /// The HLSL function that a user means when none is named.
 std::string guess_entry_point(const std::vector<Token>& tokens, Stage stage, const std::string& name);

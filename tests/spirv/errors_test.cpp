@@ -15,6 +15,7 @@ TEST_CASE("a mistake in a shader shows its file, line and cause") {
         {"a.frag", "\n#version 120\nvoid main() {}", "a.frag:2: #version 120 is not supported"},
         {"a.frag", std::string("\xff\xfe#\0", 4), "a.frag: the file is in UTF-16"},
         {"a.hlsl", "float4 main() : SV_Target {\n return x; }", "a.hlsl:2: 'x' : unknown variable"},
+        {"a.hlsl", "float2x2 m;\nfloat2 main() : SV_Target { return (m * m)[0]; }", "a.hlsl:2: `*` between matrices"},
         {"a.hlsl", "void f() {} void g() {}", "name the entry point (the file has f, g)"},
         {"a.spv", "#version 330", "a.spv: invalid SPIR-V"},
         {"a.spv", "\x03\x02\x23\x07", "a.spv: invalid SPIR-V"},
