@@ -25,6 +25,7 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
 endif()
 if(GLASSBOX_SANITIZE)
   add_compile_options(-fsanitize=${GLASSBOX_SANITIZE} -fno-sanitize-recover=all)
+  add_compile_definitions(GLASSBOX_NO_FORCED_INLINING)
   add_link_options(-fsanitize=${GLASSBOX_SANITIZE})
 endif()
 

@@ -3,7 +3,7 @@ find_package(hwy REQUIRED)
 find_package(Threads REQUIRED)
 include(${PROJECT_SOURCE_DIR}/raster/instruction_set.cmake)
 
-foreach(folder ${PROJECT_SOURCE_DIR}/raster . schedule trace shading)
+foreach(folder ${PROJECT_SOURCE_DIR}/raster . schedule schedule/tiled trace shading)
   glassbox_sources(core_sources ${folder})
 endforeach()
 add_library(glassbox_core STATIC ${core_sources})

@@ -119,7 +119,7 @@ public:
     }
 
     using ShaderBase::run;
-    [[gnu::flatten]] void run(const Batch<Lanes>& batch) const override {
+    GLASSBOX_FLATTEN void run(const Batch<Lanes>& batch) const override {
         if constexpr (RunsWide<Code>) {
             for (int packet = 0, packets = batch.packets(); packet < packets; ++packet) {
                 Quad<Lanes> quad;

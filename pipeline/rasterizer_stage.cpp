@@ -59,12 +59,12 @@ void draw_line(const Drawing& drawing, const Corner& from, const Corner& to) {
                   snap(drawing.probe.nudge(Freedom::line_end_y, to_float(end.at.y) / subpixels))};
         return end;
     };
-    const WindowVertex<> start = end_of(from.window), end = end_of(to.window);
+    WindowVertex<> start = end_of(from.window), end = end_of(to.window);
     const SubpixelPoint<> a = start.at, b = end.at;
     if (a.x == b.x && a.y == b.y) return;
-    Planes<> planes = line_planes(start, end);
 
     if (drawing.call.targets.samples == 1) {
+        Planes<> planes = line_planes(start, end);
         planes.depth += drawing.depth_bias;
         const Bounds<> bounds = line_bounds(a, b).within(drawing.call.drawable);
         return drawing.emit({{a, b, a}, bounds, planes, drawing.front_facing, true}, from, to, from);
@@ -72,8 +72,10 @@ void draw_line(const Drawing& drawing, const Corner& from, const Corner& to) {
     // With several samples a line is a rectangle one pixel wide.
     const Vector2f along = normalize(Vector2f(to_float(b.x - a.x), to_float(b.y - a.y))) * half_pixel;
     const int x = round_to_int(along.y()), y = round_to_int(-along.x());
-    draw_rectangle(drawing, {{{a.x + x, a.y + y}, {b.x + x, b.y + y}, {b.x - x, b.y - y}, {a.x - x, a.y - y}}}, planes,
-                   from, to);
+    start.at = {a.x + x, a.y + y};
+    end.at = {b.x + x, b.y + y};
+    draw_rectangle(drawing, {{start.at, end.at, {b.x - x, b.y - y}, {a.x - x, a.y - y}}}, line_planes(start, end), from,
+                   to);
 }
 
 /// A triangle, or the fan of triangles that clipping left of it.

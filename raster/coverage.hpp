@@ -25,7 +25,7 @@ inline std::span<const SubpixelPoint<>> sample_positions(int samples) {
                                                    {96, 32},   {224, 96},  {32, 160},  {160, 224},  // 4
                                                    {144, 80},  {112, 176}, {208, 144}, {80, 48},
                                                    {48, 208},  {16, 112},  {176, 240}, {240, 16}};  // 8
-    return {patterns + samples - 1, patterns + 2 * samples - 1};
+    return std::span(patterns).subspan(samples - 1, samples);
 }
 
 /// The pixels that have a sample inside the box around these corners.

@@ -131,6 +131,16 @@ GLASSBOX_INLINE std::array<WordLanes, 2> gather_pairs(const std::uint32_t* base,
     return result;
 }
 
+/// from[0], from[3], ...; from[1], from[4], ...; and from[2], from[5], ...
+GLASSBOX_INLINE std::array<WordLanes, 3> load_threes(const std::uint32_t* from) {
+    std::array<WordLanes, 3> result;
+    GLASSBOX_EACH_REGISTER (i) {
+        simd::hn::LoadInterleaved3(WordLanes::Tag{}, from + 3 * i * simd::per_register, result[0].part[i],
+                                   result[1].part[i], result[2].part[i]);
+    }
+    return result;
+}
+
 /// from[0], from[2], ... from[30].
 GLASSBOX_INLINE Lanes load_every_other(const float* from) {
     Lanes even, odd;

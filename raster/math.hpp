@@ -112,7 +112,8 @@ GLASSBOX_INLINE Real shifted_sine(const Real& x) {
     constexpr float pi_high = 3.140625F, pi_middle = 2029.0F / (1 << 21);
     constexpr auto pi_low = static_cast<float>(std::numbers::pi - pi_high - pi_middle);
     const Real r = min(2.0F, max(-2.0F, x - n * pi_high - n * pi_middle - n * pi_low));
-    const Real sine = r * polynomial<Real>(r * r, 1, -1. / 6, 1. / 120, -1. / 5040, 1. / 362880, -1. / 39916800);
+    constexpr double last = -1. / 39916800 + 4.0 / 6227020800;  // takes in the next term, so that the peak reaches 1
+    const Real sine = r * polynomial<Real>(r * r, 1, -1. / 6, 1. / 120, -1. / 5040, 1. / 362880, last);
     return min(1.0F, max(-1.0F, select(fract<Real>(half_turns * 0.5F) == 0.0F, sine, -sine)));
 }
 template <Number Real>

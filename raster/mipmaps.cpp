@@ -40,7 +40,7 @@ public:
         }
     }
 
-    [[gnu::flatten]] void add_top_row(int y) {
+    GLASSBOX_FLATTEN void add_top_row(int y) {
         const FormatInfo& format = image_.format();
         for (int x = 0; x < image_.width(); x += lane_count) {
             TexelWords<Lanes> stored{0U, 0U, 0U, 0U};

@@ -4,20 +4,23 @@
 
 namespace glassbox {
 
-/// The mean of a pixel's samples, in linear light. sample(n) gives the stored words of sample n.
+/// The mean of a pixel's samples, in linear light. stored(sample, i) gives word i of a sample.
 template <class Real>
-GLASSBOX_INLINE TexelWords<Real> resolve(const FormatInfo& format, int samples, const auto& sample) {
-    const TexelWords<Real> first = sample(0);
+GLASSBOX_INLINE TexelWords<Real> resolve(const FormatInfo& format, int samples, const auto& stored) {
+    const auto words_of = [&](int sample) {
+        const auto word = [&](int i) -> WordOf<Real> { return i < format.words ? stored(sample, i) : 0U; };
+        return TexelWords<Real>{word(0), word(1), word(2), word(3)};
+    };
     MaskOf<Real> all_alike = true;
-    for (int n = 1; n < samples; ++n)
-        for (int i = 0; i < format.words; ++i) all_alike = all_alike && sample(n)[i] == first[i];
-    if (all(all_alike)) return first;
+    for (int i = 0; i < format.words; ++i)
+        for (int sample = 1; sample < samples; ++sample) all_alike = all_alike && stored(sample, i) == stored(0, i);
+    if (all(all_alike)) return words_of(0);
 
     const float share = 1.0F / to_float(samples);
     Vec4<Real> mean = Vec4<Real>::Zero();
-    for (int n = 0; n < samples; ++n) mean += decode<Real>(format, sample(n)) * share;
+    for (int sample = 0; sample < samples; ++sample) mean += decode<Real>(format, words_of(sample)) * share;
     TexelWords<Real> result = encode(format, mean);
-    for (int i = 0; i < 4; ++i) result[i] = select(all_alike, first[i], result[i]);
+    for (int i = 0; i < format.words; ++i) result[i] = select(all_alike, stored(0, i), result[i]);
     return result;
 }
 

@@ -8,11 +8,14 @@
 #include <cstdint>
 #include <type_traits>
 
-// Lanes are fast only when inlined. Without optimisation each function keeps its frame, for a debugger to show.
-#ifdef __OPTIMIZE__
+// Lanes stay in registers only if all that touches them is inlined. Without optimisation each function keeps its
+// frame, for a debugger to show, and sanitizers would take minutes over the inlined code.
+#if defined(__OPTIMIZE__) && !defined(GLASSBOX_NO_FORCED_INLINING)
 #define GLASSBOX_INLINE [[gnu::always_inline]] inline
+#define GLASSBOX_FLATTEN [[gnu::flatten]]
 #else
 #define GLASSBOX_INLINE inline
+#define GLASSBOX_FLATTEN
 #endif
 
 namespace glassbox {

@@ -28,6 +28,11 @@ GLASSBOX_INLINE IntOf<Real> snap(const Real& pixels) {
     return round_to_int(clamp(pixels, guard_band_low, guard_band_high) * subpixels);
 }
 
+template <class Int>
+GLASSBOX_INLINE RealOf<Int> in_pixels(const Int& snapped) {
+    return to_float(snapped) * (1.0F / subpixels);
+}
+
 /// How much a value changes from one pixel to the next.
 template <class Real = float>
 struct Slope {
@@ -36,7 +41,7 @@ struct Slope {
     GLASSBOX_INLINE Real over(const Real& dx, const Real& dy) const { return x * dx + y * dy; }
 };
 
-/// What is linear on the screen, measured from `origin`, where vertex 0 has all the weight.
+/// What is linear on the screen, measured from the first corner, where vertex 0 has all the weight.
 template <class Real = float>
 struct Planes {
     Slope<Real> weight1, weight2;
@@ -61,8 +66,8 @@ GLASSBOX_INLINE Planes<Real> planes_from_weights(const std::array<WindowVertex<R
     const Real rise1 = b.depth - a.depth, rise2 = c.depth - a.depth;
     return {weight1,
             weight2,
-            to_float(a.at.x) * (1.0F / subpixels),
-            to_float(a.at.y) * (1.0F / subpixels),
+            in_pixels(a.at.x),
+            in_pixels(a.at.y),
             a.depth,
             {rise1 * weight1.x + rise2 * weight2.x, rise1 * weight1.y + rise2 * weight2.y},
             {a.inverse_w, b.inverse_w, c.inverse_w}};

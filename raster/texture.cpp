@@ -84,8 +84,8 @@ Vec4<Real> sample_anything(const Texture& texture, const Lookup<Real>& lookup) {
 // fold into straight-line code.
 
 template <class Mixer>
-[[gnu::flatten, gnu::noinline]] Vec4<Lanes> sample_2d(const Texture& texture, const Lookup<Lanes>& lookup,
-                                                      const auto& make_mixer) {
+GLASSBOX_FLATTEN [[gnu::noinline]] Vec4<Lanes> sample_2d(const Texture& texture, const Lookup<Lanes>& lookup,
+                                                         const auto& make_mixer) {
     const NoProbe probe;
     const Mixer mixer = make_mixer();
     const Place<Lanes> place{{lookup.at.x(), lookup.at.y()}, 0};

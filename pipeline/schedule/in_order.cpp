@@ -38,11 +38,8 @@ void resolve_targets(const Pass& pass) {
         const FormatInfo& format = target.image.format();
         for (int y = 0; target.resolve && y < size.height; ++y) {
             for (int x = 0; x < size.width; ++x) {
-                const TexelWords<float> mean = resolve<float>(format, size.samples, [&](int sample) {
-                    TexelWords<float> stored{};
-                    for (int i = 0; i < format.words; ++i)
-                        stored[i] = TargetPixel{pass, x, y}.word_of(target, sample, i);
-                    return stored;
+                const TexelWords<float> mean = resolve<float>(format, size.samples, [&](int sample, int word) {
+                    return TargetPixel{pass, x, y}.word_of(target, sample, word);
                 });
                 for (int i = 0; i < format.words; ++i) target.resolve.word({x, y}, i) = mean[i];
             }

@@ -1,16 +1,18 @@
 #include "pipeline/schedule/renderer.hpp"
 
 #include "pipeline/schedule/in_order.hpp"
+#include "pipeline/schedule/tiled/tiled.hpp"
 #include "raster/error.hpp"
 #include "raster/parallel.hpp"
 
 namespace glassbox {
 
-class TiledSchedule {};
-
 Renderer::Renderer(RenderOptions options) : options_(options) {
     if (options.threads < 0 || options.threads > max_threads)
         fail("cannot use ", options.threads, " threads; give 1 to ", max_threads, ", or 0 for all cores");
+    if (options.schedule == Schedule::tiled)
+        tiled_ =
+            std::make_unique<TiledSchedule>(options.threads > 0 ? options.threads : available_threads(), options.probe);
 }
 
 Renderer::~Renderer() = default;
@@ -27,7 +29,7 @@ void Renderer::render(std::span<const Pass> passes) {
         }
         if (pass.depth_stencil.image) pass.depth_stencil.image.set_row_order(order);
 
-        render_in_order(pass, options_.probe);
+        tiled_ ? tiled_->render(pass) : render_in_order(pass, options_.probe);
     }
 }
 

@@ -1,0 +1,98 @@
+// The queue's way out of the fragment shader: as much of the output merger as is still to do.
+#include "pipeline/schedule/tiled/shading_queue.hpp"
+
+namespace glassbox::tiled {
+namespace {
+
+/// The stored words of one block, as merge_fragment() asks for them.
+struct TileBlock {
+    const TileBuffer& tile;
+    int block;
+
+    WordLanes& color(int target, int sample, int word) const { return tile.color(target, sample, word)[block]; }
+    WordLanes& depth(int sample) const { return tile.depth(sample)[block]; }
+    WordLanes& stencil(int sample) const { return tile.stencil(sample)[block]; }
+};
+
+}  // namespace
+
+/// An entry's part of one row of results, back in the lanes of its block.
+GLASSBOX_INLINE Lanes ShadingQueue::output_of(const Entry& entry, const Lanes* row) const {
+    return entry.whole ? row[entry.first] : expand(row[whole_count_].data() + entry.first, entry.lanes);
+}
+
+/// Nothing depends on what the target holds, so colours are encoded while the lanes are still full.
+GLASSBOX_FLATTEN void ShadingQueue::replace_colors(int packets) {
+    const DrawCall& call = draw_->call;
+    const Slots<const Lanes> out{outputs_.data(), max_batch_packets};
+    std::array<std::array<Lanes, max_batch_packets + 1>, 4> encoded;
+    for (int target = 0; target < call.targets.color_count; ++target) {
+        const FormatInfo& format = *call.targets.color_format[target];
+        for (int packet = 0; packet < packets; ++packet) {
+            const auto output = [&](int slot) { return out(slot, packet); };
+            const TexelWords<Lanes> words =
+                encode_output(format, color_output<Lanes>(call.links, target, output), probe_);
+            encoded[0][packet] = as_float(words[0]);
+            if (format.words > 1)
+                std::tie(encoded[1][packet], encoded[2][packet], encoded[3][packet]) =
+                    std::tuple(as_float(words[1]), as_float(words[2]), as_float(words[3]));
+        }
+        for (int word = 0; word < format.words; ++word) {
+            for (int sample = 0; sample < call.targets.samples; ++sample) {
+                WordLanes* plane = tile_.color(target, sample, word);
+                for (const Entry& entry : std::span(entries_).first(entry_count_)) {
+                    const WordLanes color = as_word(output_of(entry, encoded[word].data()));
+                    plane[entry.block] = select(LaneMask::from_bits(entry.coverage[sample]), color, plane[entry.block]);
+                }
+            }
+        }
+    }
+}
+
+GLASSBOX_FLATTEN void ShadingQueue::blend_colors() {
+    const DrawCall& call = draw_->call;
+    const auto blend_target = [&](int target, const FormatInfo& format, const TargetState& rules, auto& probe) {
+        for (int sample = 0; sample < call.targets.samples; ++sample) {
+            WordLanes* planes = tile_.color(target, sample, 0);
+            for (const Entry& entry : std::span(entries_).first(entry_count_)) {
+                const auto output = [&](int slot) { return output_of(entry, &outputs_[slot * max_batch_packets]); };
+                const auto stored = [&](int word) -> WordLanes& {
+                    return planes[word * TileBuffer::plane_stride + entry.block];
+                };
+                write_color<Lanes>(call, target, format, rules, LaneMask::from_bits(entry.coverage[sample]), output,
+                                   stored, probe);
+            }
+        }
+    };
+    for (int target = 0; target < call.targets.color_count; ++target) {
+        if (!writes_target(call, target)) continue;
+        const FormatInfo& format = *call.targets.color_format[target];
+        const TargetState rules = call.state.target(target);
+
+        // With the usual states known at compile time, their switches fold away.
+        const NoProbe none;
+        constexpr const FormatInfo& bytes = info_of(Format::rgba8unorm);
+        const bool usual = &format == &bytes && rules.write_mask == write_rgba && probe_.probe == nullptr;
+        if (usual && rules.blend == blend_over) {
+            blend_target(target, bytes, {blend_over}, none);
+        } else if (usual && rules.blend == blend_add) {
+            blend_target(target, bytes, {blend_add}, none);
+        } else {
+            blend_target(target, format, rules, probe_);
+        }
+    }
+}
+
+GLASSBOX_FLATTEN void ShadingQueue::merge_fragments() {
+    const DrawCall& call = draw_->call;
+    const std::array<DepthStencilRules, 2> rules{DepthStencilRules(call, false), DepthStencilRules(call, true)};
+    for (const Entry& entry : std::span(entries_).first(entry_count_)) {
+        Fragment<Lanes> fragments = fragments_of(entry, true);
+        fragments.coverage = select(LaneMask::from_bits(entry.lanes), fragments.coverage, 0U);
+        const auto output = [&](int slot) { return output_of(entry, &outputs_[slot * max_batch_packets]); };
+        merge_fragment(call, rules[entry.record->front_facing() ? 1 : 0], spread(*entry.record).planes, fragments,
+                       output, TileBlock{tile_, entry.block}, probe_);
+    }
+}
+
+}  // namespace glassbox::tiled

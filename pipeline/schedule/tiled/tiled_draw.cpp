@@ -1,0 +1,77 @@
+#include "pipeline/schedule/tiled/tiled_draw.hpp"
+
+#include "pipeline/schedule/tiled/block.hpp"
+
+namespace glassbox::tiled {
+namespace {
+
+bool writes_any_color(const DrawCall& call) {
+    for (int target = 0; target < call.targets.color_count; ++target)
+        if (writes_target(call, target)) return true;
+    return false;
+}
+
+bool inputs_see_coverage(const DrawCall& call) {
+    const Linkage& links = call.links;
+    return links.fragment_in.sample_mask || links.fragment_in.helper ||
+           (links.has_centroid && call.targets.samples > 1);
+}
+
+Shading shading_of(const DrawCall& call) {
+    const State& state = call.state;
+    const Linkage& links = call.links;
+    const unsigned every_sample = (1U << call.targets.samples) - 1;
+    const bool decides = links.fragment_out.discard || links.fragment_out.depth || links.fragment_out.sample_mask ||
+                         state.alpha_test.compare != Compare::always || state.alpha_to_coverage ||
+                         (state.sample_mask & every_sample) != every_sample;
+    if (decides) return Shading::before_tests;
+    if (!writes_any_color(call)) return Shading::never;
+
+    if (inputs_see_coverage(call)) return Shading::before_tests;
+    for (int target = 0; target < call.targets.color_count; ++target) {
+        const TargetState rules = state.target(target);
+        const unsigned channels = (1U << call.targets.color_format[target]->channels) - 1;
+        if (!writes_target(call, target) || rules.blend != Blend{} || (rules.write_mask & channels) != channels)
+            return Shading::after_tests;
+    }
+    return Shading::when_visible;
+}
+
+/// Fragments wait in a queue before they are merged, so an early test may see values that are out of date.
+void keep_only_sure_failures(std::array<DepthStencilRules, 2>& sides, bool shader_writes_depth) {
+    const auto changes_stencil = [](const DepthStencilRules& rules) {
+        return rules.has_stencil && rules.stencil != StencilFace{rules.stencil.compare};
+    };
+    const bool stencil_is_steady = !changes_stencil(sides[0]) && !changes_stencil(sides[1]);
+    for (DepthStencilRules& rules : sides) {
+        const bool failing_writes = rules.has_stencil && (rules.stencil.fail_op != StencilOp::keep ||
+                                                          rules.stencil.depth_fail_op != StencilOp::keep);
+        // Under every other comparison, a write makes the test harder to pass or leaves it as it was.
+        const bool may_get_easier = rules.depth_write && rules.depth_compare == Compare::not_equal;
+        rules.has_depth &= !shader_writes_depth && !failing_writes && !may_get_easier;
+        rules.has_stencil &= stencil_is_steady;
+        rules.depth_write = false;
+    }
+}
+
+}  // namespace
+
+TiledDraw::TiledDraw(const Draw& draw, const TargetLayout& targets)
+    : call(draw, targets),
+      shading(shading_of(call)),
+      early{DepthStencilRules(call, false), DepthStencilRules(call, true)},
+      sees_coverage(inputs_see_coverage(call)),
+      varying_stride(shading == Shading::never ? 0 : (static_cast<int>(call.links.to_fragment.size()) + 3) & ~3) {
+    const Bounds<> area = call.drawable = call.drawable.within(call.scissor);
+    ragged = (area.left | area.top | area.right | area.bottom) % block_size != 0;
+
+    const bool late = shading == Shading::before_tests;
+    for (DepthStencilRules& rules : early) {
+        rules.has_depth &= rules.depth_write || rules.depth_compare != Compare::always;
+        aspects |= (rules.has_depth ? depth_aspect : 0) | (rules.has_stencil ? stencil_aspect : 0);
+    }
+    if (writes_any_color(call)) aspects |= color_aspect;
+    if (late) keep_only_sure_failures(early, static_cast<bool>(call.links.fragment_out.depth));
+}
+
+}  // namespace glassbox::tiled
