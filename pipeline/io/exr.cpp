@@ -53,8 +53,10 @@ public:
 
     void read_pixels() {
         const char* message = nullptr;
-        if (LoadEXRImageFromMemory(&pixels_, &header_, bytes_.data(), bytes_.size(), &message) != TINYEXR_SUCCESS)
+        if (LoadEXRImageFromMemory(&pixels_, &header_, bytes_.data(), bytes_.size(), &message) != TINYEXR_SUCCESS) {
+            InitEXRImage(&pixels_);  // tinyexr has freed them, but kept the pointers
             fail("cannot read the EXR: ", take_exr_message(message));
+        }
         if (pixels_.width != width() || pixels_.height != height()) fail("the EXR gives two different sizes");
     }
 

@@ -59,12 +59,18 @@ Image decode_png(std::string_view bytes, const PictureOptions& options) {
 /// stb_image makes up whatever a file lacks, so it reads through this, which notices.
 struct StbSource {
     std::string_view left;
+    /// Past the end of an HDR file, stb would take its own zeros for empty runs without end. Ones let it finish.
+    bool pad_with_ones = false;
     bool ran_out = false;
 
     static constexpr stbi_io_callbacks callbacks = {
         [](void* user, char* into, int wanted) {
             auto& source = *static_cast<StbSource*>(user);
             source.ran_out |= source.left.empty();
+            if (source.ran_out && source.pad_with_ones) {
+                std::fill_n(into, wanted, 1);
+                return wanted;
+            }
             const std::size_t copied = source.left.copy(into, static_cast<std::size_t>(wanted));
             source.left.remove_prefix(copied);
             return static_cast<int>(copied);
@@ -82,10 +88,13 @@ Image decode_with_stb(std::string_view bytes, const PictureOptions& options, std
                       Number* (*load)(const stbi_io_callbacks*, void*, int*, int*, int*, int)) {
     constexpr bool linear = std::same_as<Number, float>;
     int width = 0, height = 0, channels = 0;
-    StbSource header{bytes}, body{bytes};
+    StbSource header{bytes}, body{bytes, linear};
     if (stbi_info_from_callbacks(&StbSource::callbacks, &header, &width, &height, &channels) == 0)
         fail("the ", kind, " has a header that is damaged or of an unsupported kind");
     Image image = image_for_picture(width, height, linear ? Format::rgba32float : Format::rgba8unorm, options);
+    // A long run in an HDR file, or one bit for each block of a JPEG, is the tightest that either can be packed.
+    constexpr std::size_t most_pixels_in_a_byte = linear ? 16 : 512;
+    if (rgba_numbers(image) / 4 > bytes.size() * most_pixels_in_a_byte) fail("the ", kind, " is cut short");
 
     const std::unique_ptr<Number, void (*)(void*)> numbers(
         load(&StbSource::callbacks, &body, &width, &height, &channels, 4), stbi_image_free);
