@@ -13,14 +13,14 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from PIL import Image  # type: ignore[import, unused-ignore]
+from PIL import Image
 
 from make_workloads import WORKLOADS, parse_size, write_workload
 
 ROOT = Path(__file__).resolve().parents[2]
 PARTS = ["ratios", "scaling", "processes", "growth", "scenes"]
 # llvmpipe filters and blends in 8 bits and takes a cheaper level of detail, so pictures agree but are not equal.
-CLOSE_CODES, LEAST_CLOSE_SHARE = 8, 0.97
+CLOSE_CODES, LEAST_CLOSE_SHARE = 3, 0.99
 
 
 @dataclass

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from PIL import Image  # type: ignore[import, unused-ignore]
+from PIL import Image
 
 from shapes import Array, flat, look_at, place, unit
 

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from PIL import Image  # type: ignore[import, unused-ignore]
+from PIL import Image
 
 Array = NDArray[Any]
 # Positions, normals, texture coordinates and indices.

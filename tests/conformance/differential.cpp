@@ -1,27 +1,14 @@
 // Random frames, drawn by glassbox and by Mesa. notes/conformance.md lists the freedoms on which the two differ.
-// GLASSBOX_SEEDS=N tries more seeds, and GLASSBOX_KEEP=FOLDER saves each frame that disagrees.
+// GLASSBOX_SEEDS=N tries more seeds, and GLASSBOX_KEEP=FOLDER saves each frame with a pixel that differs.
 #include <catch2/catch.hpp>
 #include <glassbox/glassbox.hpp>
 
 #include "pipeline/io/files.hpp"
+#include "tests/conformance/random/llvmpipe.hpp"
 #include "tests/conformance/random/random_frames.hpp"
-#include "tools/gpu/gpu.hpp"
 
 namespace glassbox::testing {
 namespace {
-
-/// Null, with a warning, on a machine that lacks it.
-gpu::Device* llvmpipe() {
-    static const std::unique_ptr<gpu::Device> device = []() -> std::unique_ptr<gpu::Device> {
-        try {
-            return gpu::open_device(gpu::Api::opengl, "llvmpipe");
-        } catch (const Error& error) {
-            WARN("skipping the comparisons with Mesa: " << error.what());
-            return nullptr;
-        }
-    }();
-    return device.get();
-}
 
 Image drawn_by_mesa(const Frame& frame) {
     const auto replay = llvmpipe()->prepare(frame.passes);
@@ -37,7 +24,7 @@ std::vector<FrameKind> every_kind() {
 
 int seeds_wanted() {
     const char* given = std::getenv("GLASSBOX_SEEDS");
-    return given != nullptr ? std::stoi(given) : 3;
+    return given != nullptr ? std::stoi(given) : 6;
 }
 
 }  // namespace
@@ -76,7 +63,7 @@ TEST_CASE("random frames agree with Mesa") {
 
     const double agreement = share_of_pixels_within(3, frame.image(), mesa);
     CHECK(agreement >= kind.agreement);
-    if (const char* folder = std::getenv("GLASSBOX_KEEP"); folder != nullptr && agreement < kind.agreement) {
+    if (const char* folder = std::getenv("GLASSBOX_KEEP"); folder != nullptr && agreement < 1) {
         const std::string stem = std::filesystem::path(folder) / frame.files.front().stem();
         write_file(stem + ".json", random_frame_text(kind.name, convention, seed));
         save_png(frame.image(), stem + "-glassbox.png");
