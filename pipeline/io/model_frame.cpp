@@ -89,11 +89,14 @@ Fog fog_for(const Scene& scene, const Camera& camera, const ModelOptions& option
     Fog fog{options.fog, options.fog_color.value_or(options.background ? Vector3f(options.background->head<3>()) : Vector3f(0.62F, 0.66F, 0.72F))};
     const Eigen::AlignedBox3f bounds = scene.bounds();
     if (bounds.isEmpty()) return fog;
-    const float farthest = max(min(-transformed(bounds, camera.world_to_view).min().z(), camera.far) - camera.near, camera.near);
-    const float half_way = options.fog_distance.value_or(farthest * 0.6F);
+    const Eigen::AlignedBox3f seen = transformed(bounds, camera.world_to_view);
+    const float farthest = max(min(-seen.min().z(), camera.far) - camera.near, camera.near);
+    const float nearest = clamp(-seen.max().z() - camera.near, 0.0F, farthest * 0.9F);
+    const float half_way = options.fog_distance.value_or(mix(nearest, farthest, 0.6F));
     constexpr float ln2 = std::numbers::ln2_v<float>;
     fog.density = (fog.mode == FogMode::exponential ? ln2 : sqrt(ln2)) / half_way;
-    fog.end = 2 * half_way;
+    fog.start = options.fog_distance ? 0 : nearest;
+fog.end = 2 * half_way - fog.start;
     if (options.height_fog) {
         fog.base_height = mix(bounds.min().y(), bounds.max().y(), 0.3F);
         fog.height_falloff = 5 / max(bounds.sizes().y(), bounds.diagonal().norm() / 20);
@@ -106,7 +109,7 @@ Vector4f default_background(const Scene& scene, const Camera& camera) {
     // From inside a building, what shows through its windows is daylight.
     const bool has_sun = !scene.lights.empty() && scene.lights[0].type == LightType::directional && scene.lights[0].intensity > pi;
     if (has_sun && is_indoors(scene, camera)) return {0.75F, 0.86F, 1, 1};
-    return {0.075F, 0.085F, 0.11F, 1};
+    return {0.055F, 0.07F, 0.11F, 1};
 }
 
 /// Adds the pass that makes a picture of depth or of the first shadow map, if that is the image wanted.
@@ -121,7 +124,7 @@ void add_picture_of_depth(Recording& recording, const ModelSetup& setup, const s
     } else {
         return;
     }
-    recording.images[image] = recording.passes.back().color[0].image;
+    recording.images[image] = recording.passes.back().depth_stencil.image;
 }
 
 }  // namespace

@@ -61,7 +61,7 @@ struct Recording {
 Recording record_scene(const Scene& scene, const Camera& camera, const PipelineSettings& settings = {},
                        const Recording* reuse = nullptr);
 
-/// Grey pictures of what is hard to see raw. Each pass draws to a new r32float image, its color[0].image.
+/// Grey pictures of what is hard to see raw. Each pass draws to a new image, its depth_stencil.image.
 /// Eye depth / `white_depth`; and a shadow map's layers in a row, from 0 nearest to the light to 1 farthest or empty.
 Pass show_depth(const Image& depth, const DepthPlanes& planes, float white_depth);
 Pass show_shadow_map(const ShadowMap& map);

@@ -52,6 +52,11 @@ struct ToneMap {
     }
 };
 
+template <class Real>
+struct ShownDepth {
+    Real depth;
+};
+
 /// Lays an image's layers side by side. Each shows (eye depth - from) / (to - from).
 struct ShowDepth {
     Texture depth;
@@ -59,25 +64,24 @@ struct ShowDepth {
     float from, to;
 
     template <class Real>
-    GLASSBOX_INLINE Real operator()(const ScreenPoint<Real>& in) const {
+    GLASSBOX_INLINE ShownDepth<Real> operator()(const ScreenPoint<Real>& in) const {
         const float width = to_float(depth.image.width());
         const Real layer = floor(in.position.x() / width);
         const Real raw = depth
                              .fetch(truncate_to_int(in.position.x() - layer * width), truncate_to_int(in.position.y()),
                                     truncate_to_int(layer))
                              .x();
-        return saturate<Real>((linear_eye_depth(raw, planes) - from) / (to - from));
+        return {saturate<Real>((linear_eye_depth(raw, planes) - from) / (to - from))};
     }
 };
 
 Pass show_layers(const Image& depth, const DepthPlanes& planes, float from, float to, const std::string& name) {
-    const Image grey({.format = Format::r32float,
+    const Image grey({.format = Format::depth32float,
                       .width = depth.width() * depth.info().layers,
                       .height = depth.height(),
                       .name = name});
-    Pass pass = blit(grey, ShowDepth{screen_texture(depth), planes, from, to});
-    pass.name = "show " + name;
-    return pass;
+    const ShaderPointer shader = make_shader<Stage::fragment>(ShowDepth{screen_texture(depth), planes, from, to});
+    return {"show " + name, scene_convention, {}, {grey}, {screen_draw(shader, {.depth_compare = Compare::always})}};
 }
 
 }  // namespace

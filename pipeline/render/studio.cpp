@@ -9,7 +9,7 @@ namespace {
 template <class Visit>
 void for_each_outlying_point(const Scene& scene, const Visit& visit) {
     const std::vector<Matrix4f> to_world = scene.world_transforms();
-    const std::size_t vertex_budget = 20'000'000 / max(scene.nodes.size(), 1U);
+    const std::size_t vertex_budget = 4'000'000 / max(scene.nodes.size(), 1U);
     for (std::size_t i = 0; i < scene.nodes.size(); ++i) {
         const Node& node = scene.nodes[i];
         if (node.bounds.isEmpty() || !node.mesh) continue;
@@ -22,6 +22,24 @@ void for_each_outlying_point(const Scene& scene, const Visit& visit) {
                                       node.bounds.corner(static_cast<Eigen::AlignedBox3f::CornerType>(corner))));
         }
     }
+}
+
+/// Where the sides of a frustum that looks down -Z touch the scene, when they lean by `slope` in x and in y.
+struct Touch {
+    /// The frustum's section at z = 0, and the scene's greatest z.
+    Vector2f middle, half;
+    float front;
+};
+Touch push_sides_in(const Scene& scene, const Matrix4f& to_view, const Vector2f& slope) {
+    Vector2f high = Vector2f::Constant(-infinity), low = -high;
+    float front = -infinity;
+    for_each_outlying_point(scene, [&](const Vector3f& world) {
+        const Vector3f point = transform_point(to_view, world);
+        high = max(high, Vector2f(point.head<2>() + slope * point.z()));
+        low = min(low, Vector2f(point.head<2>() - slope * point.z()));
+        front = max(front, point.z());
+    });
+    return {(high + low) / 2, (high - low) / 2, front};
 }
 
 /// The unit vector that goes so far to the camera's right, so far up in the world, and so far behind the camera.
@@ -44,18 +62,12 @@ void frame_scene(Camera& camera, const Scene& scene, Orbit orbit) {
     const bool flat = camera.projection == Projection::orthographic;
     const Vector2f shape = Vector2f(to_float(camera.target.width()) / to_float(camera.target.height()), 1) * filled;
     const Vector2f slope = shape * (flat ? 0 : math::tan(camera.vertical_fov / 2));
-    Vector2f high = Vector2f::Constant(-infinity), low = -high;
-    float front = -infinity;
-    for_each_outlying_point(scene, [&](const Vector3f& world) {
-        const Vector3f point = transform_point(centred, world);
-        high = max(high, Vector2f(point.head<2>() + slope * point.z()));
-        low = min(low, Vector2f(point.head<2>() - slope * point.z()));
-        front = max(front, point.z());
-    });
-    const Vector2f middle = (high + low) / 2, half = (high - low) / 2;
-    if (flat) camera.half_height = max(half.cwiseQuotient(shape).maxCoeff(), size / 100);
-    const float distance = max(flat ? size : half.cwiseQuotient(slope).maxCoeff(), front + size / 10);
-    camera.world_to_view = translation({-middle.x(), -middle.y(), -distance}) * centred;
+    Touch touch = push_sides_in(scene, centred, slope);
+    if (flat) camera.half_height = max(touch.half.cwiseQuotient(shape).maxCoeff(), size / 100);
+    const float distance = max(flat ? size : touch.half.cwiseQuotient(slope).maxCoeff(), touch.front + size / 10);
+    // One axis has room to spare. Narrowing its sides until they too meet at the camera centres the scene along it.
+    for (int round = 0; round < 2 && !flat; ++round) touch = push_sides_in(scene, centred, touch.half / distance);
+    camera.world_to_view = translation({-touch.middle.x(), -touch.middle.y(), -distance}) * centred;
     fit_depth_range(camera, scene);
 }
 

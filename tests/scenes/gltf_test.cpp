@@ -259,6 +259,27 @@ TEST_CASE("a broken glTF is refused with its place and the cause") {
     }
 }
 
+TEST_CASE("a model's other images can be asked for by name") {
+    const TestGltf file;
+    const auto middle_of = [&](const std::string& image) {
+        const Frame frame = load_model_frame(file.as_gltf(), {.size = {{16, 16}},
+                                                              .image = image,
+                                                              .eye = Vector3f(0.3F, 0.3F, 2),
+                                                              .target = Vector3f(0.3F, 0.3F, 0),
+                                                              .vertical_fov = pi / 2,
+                                                              .previous_eye = Vector3f(0.7F, 0.3F, 2),
+                                                              .sun = Vector3f(0, 0, -1)});
+        render(frame.passes);
+        return frame.image().read({frame.image().width() * 15 / 32, frame.image().height() * 17 / 32});
+    };
+    // The far plane is put 5% behind the model.
+    CHECK(middle_of("depth").x() == Approx(1 / 1.05));
+    CHECK(decode_depth_normal(middle_of("depth-normals")).depth01 == Approx(1 / 1.05).margin(1e-5));
+    CHECK(middle_of("motion").x() == Approx(0.1).margin(1e-4));
+    CHECK(middle_of("shadow-map").x() == Approx(0.5));
+    CHECK_THROWS_WITH(middle_of("shadowmap"), Catch::Contains("'shadow-map'"));
+}
+
 TEST_CASE("the demo scene has shadows and fog") {
     const auto picture = [](ShadowFilter shadows, FogMode fog) {
         const Frame frame = load_model_frame(GLASSBOX_SOURCE_DIR "/examples/demo/temple.gltf",
