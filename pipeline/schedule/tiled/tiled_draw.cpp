@@ -62,7 +62,9 @@ TiledDraw::TiledDraw(const Draw& draw, const TargetLayout& targets)
       early{DepthStencilRules(call, false), DepthStencilRules(call, true)},
       sees_coverage(inputs_see_coverage(call)),
       varying_stride(shading == Shading::never ? 0 : (static_cast<int>(call.links.to_fragment.size()) + 3) & ~3) {
-    const Bounds<> area = call.drawable = call.drawable.within(call.scissor);
+    // A pixel beyond the scissor still has its coverage, which a neighbour's derivatives may show.
+    if (!sees_coverage) call.drawable = call.drawable.within(call.scissor);
+    const Bounds<> area = call.drawable;
     ragged = (area.left | area.top | area.right | area.bottom) % block_size != 0;
 
     const bool late = shading == Shading::before_tests;

@@ -18,7 +18,7 @@ enum class Shading : std::uint8_t {
 struct TiledDraw {
     TiledDraw(const Draw& draw, const TargetLayout& targets);
 
-    /// With the scissor folded into `drawable`.
+    /// The scissor is folded into its `drawable` where that is safe.
     DrawCall call;
     Shading shading;
     /// What is tested as the primitive is walked, for back and front faces. For `before_tests` that is only
