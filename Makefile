@@ -1,0 +1,59 @@
+# The front door. Each target first installs the packages that it lacks, then calls CMake.
+#
+#   make          build/glassbox, build/glassbox-bench and build/examples/
+#   make demo     render a scene, and say where the picture is
+#   make test     build and run the tests
+#   make debug    EXAMPLE=triangle PIXEL=120,80: follow one pixel in gdb
+#   make bench    time glassbox against Mesa's llvmpipe
+#   make lint     formatting, static analysis and the order of includes
+#   make deps     only install the packages
+#   make install  PREFIX=/usr/local
+#
+# Options for CMake go in CMAKE_FLAGS, as in: make CMAKE_FLAGS=-DGLASSBOX_ISA=avx2
+
+BUILD ?= build
+PREFIX ?= /usr/local
+CMAKE_FLAGS ?=
+BENCH_FLAGS ?=
+JOBS ?= $(shell nproc)
+
+build_targets = cmake --build $(BUILD) --parallel $(JOBS) --target
+
+.PHONY: all configure demo test bench lint deps install clean
+.NOTPARALLEL:
+
+all: configure
+	$(build_targets) all
+
+configure:
+	@tools/install-packages build
+	@test -f $(BUILD)/build.ninja -a -z "$(CMAKE_FLAGS)" || cmake -S . -B $(BUILD) -G Ninja $(CMAKE_FLAGS)
+
+demo: configure
+	$(build_targets) glassbox_command
+	$(BUILD)/glassbox render examples/demo/temple.gltf --fog exp2 --fog-distance 46 --fog-color 186,200,216 \
+		-o $(BUILD)/demo.png
+	@echo "The picture is $(abspath $(BUILD))/demo.png"
+
+test: configure
+	@tools/install-packages test
+	$(build_targets) all
+	ctest --test-dir $(BUILD) --parallel $(JOBS) --output-on-failure --no-tests=error
+
+bench: configure
+	@tools/install-packages test
+	$(build_targets) glassbox_command glassbox-bench
+	tests/bench/bench.py --build $(BUILD) $(BENCH_FLAGS)
+
+lint:
+	@tools/install-packages build lint
+	tools/lint.py $(BUILD)/lint
+
+deps:
+	@tools/install-packages build test lint
+
+install: all
+	cmake --install $(BUILD) --prefix $(PREFIX)
+
+clean:
+	rm -rf $(BUILD)
