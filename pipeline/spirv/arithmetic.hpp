@@ -125,6 +125,10 @@ GLASSBOX_INLINE Real compute(const Real& a, const Real& b, const Real& c) {
     GLASSBOX_WHEN(add_multiply) return (a + b) * c;
     GLASSBOX_WHEN(subtract_multiply) return (a - b) * c;
     GLASSBOX_WHEN(add_add) return a + b + c;
+    GLASSBOX_WHEN(int_multiply_add) return as_float(as_word(a) * as_word(b) + as_word(c));
+    GLASSBOX_WHEN(int_multiply_xor) return as_float(as_word(a) * as_word(b) ^ as_word(c));
+    GLASSBOX_WHEN(xor_multiply) return as_float((as_word(a) ^ as_word(b)) * as_word(c));
+    GLASSBOX_WHEN(shift_xor) return as_float(as_word(a) >> (as_word(b) & 31U) ^ as_word(c));
     GLASSBOX_WHEN(square3) return a * a + b * b + c * c;
 }
 

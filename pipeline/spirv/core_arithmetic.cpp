@@ -63,7 +63,13 @@ std::optional<Value> unary(spv::Op opcode, Value x) {
         case spv::OpConvertFToS: return apply(Op::to_signed, x);
         case spv::OpConvertFToU: return apply(Op::to_unsigned, x);
         case spv::OpConvertSToF: return apply(Op::from_signed, x);
-        case spv::OpConvertUToF: return apply(Op::from_unsigned, x);
+        case spv::OpConvertUToF: {
+            // The signed conversion is quicker, and serves once a shift has cleared the top bit.
+            const Node* shift = made_by(Op::shift_right, x);
+            const bool small =
+                shift != nullptr && shift->operands[1].is_constant() && shift->operands[1].word % 32 != 0;
+            return apply(small ? Op::from_signed : Op::from_unsigned, x);
+        }
         case spv::OpQuantizeToF16: {
             const Value rounded = apply(Op::from_half, apply(Op::to_half, x));
             return choose(apply(Op::abs, rounded) < 0x1p-14F, rounded * 0.0F, rounded);

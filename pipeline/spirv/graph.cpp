@@ -33,8 +33,13 @@ bool is_boolean(Value value, int depth = 4) {
 std::optional<Value> shortcut(Op op, Value a, Value b, Value c) {
     switch (op) {
         case Op::multiply:
-        case Op::divide:
             if (b == Value(1.0F)) return a;
+            break;
+        case Op::divide:
+            // Only a power of two has an exact reciprocal.
+            if (b.is_constant() && (b.word & 0x7fffffU) == 0 && std::isnormal(as_float(b.word)) &&
+                std::isnormal(1 / as_float(b.word)))
+                return a * (1 / as_float(b.word));
             break;
         case Op::bit_xor:
             if (b == yes) return without_not(a);

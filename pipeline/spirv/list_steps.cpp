@@ -24,6 +24,10 @@ public:
 
     std::vector<DraftStep> list() {
         add_stretch(0, order_.size(), 0);
+        for (DraftStep& step : steps_)
+            for (Values* values : {&step.operands, &step.results})
+                for (Value& value : *values)
+                    if (!value.is_constant() && same_row_.contains(value.word)) value = same_row_[value.word];
         return std::move(steps_);
     }
 
@@ -128,7 +132,24 @@ private:
             const Value source = graph_.nodes[value.word].operands[1];
             next.push_back(made_by(Op::loop_value, source) != nullptr ? copy_of(source) : source);
         }
-        for (std::size_t i = 0; i < next.size(); ++i) add_copy(loop_values_[loop][i], next[i]);
+
+        // Where the old value is not read once the new one is computed, the two can share a row and need no copy.
+        std::map<std::uint32_t, int> last_read, computed;
+        for (int i = loop_starts_.at(loop); i < std::ssize(steps_); ++i) {
+            const DraftStep& step = steps_[i];
+            for (const Value operand : step.operands)
+                if (!operand.is_constant()) last_read[operand.word] = i;
+            if (is_formula(step.op)) computed[step.results[0].word] = i;
+            if (step.op == Op::loop_end)
+                std::erase_if(computed, [&](const auto& inner) { return inner.second >= step.detail; });
+        }
+        for (std::size_t i = 0; i < next.size(); ++i) {
+            const Value value = loop_values_[loop][i];
+            const auto step = next[i].is_constant() ? computed.end() : computed.find(next[i].word);
+            if (step == computed.end() || last_read[value.word] > step->second ||
+                !same_row_.emplace(next[i].word, value).second)
+                add_copy(value, next[i]);
+        }
     }
 
     /// Copies scalars to rows until there is a kernel for those that are left.
@@ -159,6 +180,8 @@ private:
     /// By the node that begins a loop.
     std::map<std::uint32_t, Values> loop_values_;
     std::map<std::uint32_t, int> loop_starts_;
+    /// A loop value, by the node that computes it for the next round.
+    std::map<std::uint32_t, Value> same_row_;
     std::vector<DraftStep> steps_;
 };
 

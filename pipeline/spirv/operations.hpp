@@ -77,6 +77,10 @@ enum class Op : std::uint8_t {
     add_multiply,
     subtract_multiply,
     add_add,
+    int_multiply_add,
+    int_multiply_xor,
+    xor_multiply,
+    shift_xor,
     square3,
     dot2,
     dot2_add,
@@ -122,7 +126,7 @@ constexpr int operand_count(Op op) {
 /// True if the result is a float that arithmetic has made, so that a NaN's bits depend on the processor.
 constexpr bool computes_float(Op op) {
     return (op >= Op::negate && op <= Op::acos) || (op >= Op::add && op <= Op::atan2) ||
-           (op >= Op::clamp && op <= Op::dot4);
+           (op >= Op::clamp && op <= Op::add_add) || (op >= Op::square3 && op <= Op::dot4);
 }
 
 /// Roughly how long it takes, in additions.

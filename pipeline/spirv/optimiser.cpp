@@ -11,10 +11,13 @@ public:
         for (std::size_t i = 0; i < uses_.size(); ++i)
             for (const Value operand : graph.nodes[i].operands)
                 if (live[i] && !operand.is_constant()) ++uses_[operand.word];
+        // A skip may test a path's mask.
+        for (const Path& path : graph.paths)
+            if (!path.mask.is_constant() && path.mask.word < uses_.size()) ++uses_[path.mask.word];
     }
 
     void fuse(Node& node) {
-        if (node.op < Op::add || node.op > Op::divide) return;
+        if (!is_formula(node.op) || operand_count(node.op) != 2) return;
         node_ = &node;
         const Value a = node.operands[0], b = node.operands[1];
         if (node.op == Op::add) {
@@ -30,7 +33,12 @@ public:
                      {Op::multiply, Op::multiply, Op::multiply_multiply, true, true},
                      {Op::multiply, Op::add, Op::add_multiply, true, true},
                      {Op::multiply, Op::subtract, Op::subtract_multiply, true, true},
-                     {Op::add, Op::add, Op::add_add, true, true}};
+                     {Op::add, Op::add, Op::add_add, true, true},
+                     // These are the steps of hash functions.
+                     {Op::int_add, Op::int_multiply, Op::int_multiply_add, true, true},
+                     {Op::bit_xor, Op::int_multiply, Op::int_multiply_xor, true, true},
+                     {Op::int_multiply, Op::bit_xor, Op::xor_multiply, true, true},
+                     {Op::bit_xor, Op::shift_right, Op::shift_xor, true, true}};
         for (const auto& pair : pairs) {
             if (pair.outer != node.op) continue;
             if (pair.inner_first && fuse_pair(pair.inner, pair.fused, a, b)) return;

@@ -63,6 +63,19 @@ TEST_CASE("an index out of range reads and writes the last element") {
           Numbers{7, 16, 9, 4});
 }
 
+TEST_CASE("a loop's variables change together, however they depend on each other") {
+    const std::string code = R"(void main() {
+        float x = 1, y = 2, z = 3, sum = 0;
+        for (int i = 0; i < n.x; ++i) {
+            float old = x; x = y; y = old;
+            float next = z + 1;
+            for (int j = 0; j < n.y; ++j) sum += z;
+            z = next;
+        }
+        r = vec4(x, y, z, sum); })";
+    CHECK(result_of(code, {{"n", {3, 2, 0, 0}}}) == Numbers{2, 1, 6, 2 * (3 + 4 + 5)});
+}
+
 TEST_CASE("structs, matrices and arrays keep their parts apart") {
     const std::string code = R"(struct Inner { mat2 m; int k[2]; }; struct Outer { float f; Inner inner[3]; };
         void change(inout Outer o, int i) { o.inner[i].m[1][i] = 9; o.inner[i].k[1] += 5; }
