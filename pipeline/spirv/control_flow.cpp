@@ -182,9 +182,10 @@ void Translator::run_loop(const Function& function, int header) {
     // With the others set aside, whatever waits after a round is either going round again or leaving the loop.
     Edges outside = std::exchange(waiting_, {});
     const Edge entry{graph_.path, cells_};
-    const std::size_t nodes = graph_.nodes.size(), reports = graph_.reports.size();
+    const std::size_t nodes = graph_.nodes.size(), paths = graph_.paths.size(), reports = graph_.reports.size();
     while (!(carried_.contains(first.label) ? repeat(first, round) : unroll(first, round))) {
         graph_.nodes.resize(nodes);
+        graph_.paths.resize(paths);
         graph_.reports.resize(reports);
         graph_.path = entry.path;
         cells_ = entry.cells;

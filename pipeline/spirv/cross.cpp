@@ -61,6 +61,7 @@ public:
         set_entry_point(entry.text(2), static_cast<spv::ExecutionModel>(entry[0]));
         unset_execution_mode(spv::ExecutionModeOriginUpperLeft);
         options.version = 450;
+        options.es = false;
         options.emit_uniform_buffer_as_plain_uniforms = true;
         options.vertex.support_nonzero_base_instance = false;
         options.force_zero_initialized_variables = true;

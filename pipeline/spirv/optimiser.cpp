@@ -13,7 +13,7 @@ public:
                 if (live[i] && !operand.is_constant()) ++uses_[operand.word];
         // A skip may test a path's mask.
         for (const Path& path : graph.paths)
-            if (!path.mask.is_constant() && path.mask.word < uses_.size()) ++uses_[path.mask.word];
+            if (!path.mask.is_constant()) ++uses_[path.mask.word];
     }
 
     void fuse(Node& node) {

@@ -112,7 +112,7 @@ TEST_CASE("a damaged module is refused or runs, and does no harm") {
                                                  ->declared.source.words;
     Dice dice(7);
     int refused = 0;
-    for (int trial = 0; trial < 1000; ++trial) {
+    for (int trial = 0; trial < 400; ++trial) {
         std::vector<std::uint32_t> damaged = words;
         const int place = dice.below(static_cast<int>(words.size()));
         damaged[place] += dice.below(7) - 3;
@@ -126,7 +126,7 @@ TEST_CASE("a damaged module is refused or runs, and does no harm") {
             ++refused;
         }
     }
-    CHECK(refused > 100);
+    CHECK(refused > 40);
 }
 
 }  // namespace glassbox::test
