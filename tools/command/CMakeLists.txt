@@ -1,8 +1,8 @@
 find_package(CLI11 REQUIRED)
 
-# Not optimised: that would take a minute, and save microseconds.
+# -O2 is slow to compile here. -O0 would put unoptimised copies of std::string's functions in the whole program.
 add_library(glassbox_cli11 OBJECT options/options.cpp)
-target_compile_options(glassbox_cli11 PRIVATE -O0)
+target_compile_options(glassbox_cli11 PRIVATE -O1)
 target_link_libraries(glassbox_cli11 PRIVATE CLI11::CLI11 glassbox_core)
 
 # Apart, because the benchmark takes the same inputs.
