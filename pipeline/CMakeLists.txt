@@ -3,7 +3,7 @@ find_package(hwy REQUIRED)
 find_package(Threads REQUIRED)
 include(${PROJECT_SOURCE_DIR}/raster/instruction_set.cmake)
 
-foreach(folder ${PROJECT_SOURCE_DIR}/raster . schedule schedule/tiled trace shading)
+foreach(folder ${PROJECT_SOURCE_DIR}/raster . schedule schedule/tiled trace trace/stepped shading)
   glassbox_sources(core_sources ${folder})
 endforeach()
 add_library(glassbox_core STATIC ${core_sources})
@@ -20,6 +20,10 @@ target_compile_definitions(glassbox_core PUBLIC
 target_precompile_headers(glassbox_core PRIVATE
   <Eigen/Core> <Eigen/Geometry> <hwy/highway.h> <algorithm> <filesystem> <functional> <map> <memory> <numbers> <optional>
   <span> <sstream> <variant>)
+
+# The copy of the stages that a debugger steps through, whatever the build type.
+set_source_files_properties(trace/stepped/stages.cpp PROPERTIES
+  COMPILE_OPTIONS "-O0;-g;-U_FORTIFY_SOURCE" SKIP_PRECOMPILE_HEADERS ON SKIP_UNITY_BUILD_INCLUSION ON)
 
 if(GLASSBOX_PLAIN_THREADS)
   target_compile_definitions(glassbox_core PRIVATE GLASSBOX_PLAIN_THREADS)

@@ -6,8 +6,11 @@ glassbox_sources(io_sources ${CMAKE_CURRENT_SOURCE_DIR})
 add_library(glassbox_io STATIC ${io_sources})
 target_link_libraries(glassbox_io
   PUBLIC glassbox_core glassbox_spirv glassbox_render
-  PRIVATE nlohmann_json::nlohmann_json PkgConfig::picture_libraries tinyexr::tinyexr)
+  PRIVATE fmt::fmt nlohmann_json::nlohmann_json PkgConfig::picture_libraries tinyexr::tinyexr)
 glassbox_share_precompiled_headers(glassbox_io)
+
+# Optimising it would take longer than all its runs.
+set_source_files_properties(history_json.cpp PROPERTIES COMPILE_OPTIONS -O1)
 
 # Without this, g++ leaves the loop that filters a PNG's rows unvectorized.
 target_compile_options(glassbox_io PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fvect-cost-model=cheap>)

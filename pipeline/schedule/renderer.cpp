@@ -1,6 +1,7 @@
 #include "pipeline/schedule/renderer.hpp"
 
 #include "pipeline/schedule/in_order.hpp"
+#include "pipeline/schedule/supervisor.hpp"
 #include "pipeline/schedule/tiled/tiled.hpp"
 #include "raster/error.hpp"
 #include "raster/parallel.hpp"
@@ -21,6 +22,7 @@ void Renderer::render(const Pass& pass) { render(std::span(&pass, 1)); }
 
 void Renderer::render(std::span<const Pass> passes) {
     for (const Pass& pass : passes) validate(pass);
+    trace::before_render(passes);
     for (const Pass& pass : passes) {
         const RowOrder order = pass.convention == Convention::opengl ? RowOrder::bottom_up : RowOrder::top_down;
         for (const ColorTarget& target : pass.color) {
@@ -31,6 +33,7 @@ void Renderer::render(std::span<const Pass> passes) {
 
         tiled_ ? tiled_->render(pass) : render_in_order(pass, options_.probe);
     }
+    trace::after_render(passes, options_.diagnose && options_.probe == nullptr);
 }
 
 }  // namespace glassbox

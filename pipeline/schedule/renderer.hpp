@@ -15,8 +15,10 @@ struct RenderOptions {
     Schedule schedule = Schedule::tiled;
     /// 0 is one for each core.
     int threads = 0;
-    /// May nudge what the specifications leave free. To watch as well, see in_order.hpp.
+    /// May nudge what the specifications leave free. To watch as well, see watcher.hpp.
     Probe* probe = nullptr;
+    /// If one of a program's first pictures comes out blank, says why on standard error.
+    bool diagnose = true;
 };
 
 class TiledSchedule;

@@ -30,14 +30,19 @@ struct Diagnosis {
     std::string message;
 };
 
-/// Examines every fragment, on plain floats. Empty for a sound scene. The images are left as they were.
+/// Examines every fragment, on plain floats. Empty for a sound scene, and at most three of each kind. The images are
+/// left as they were.
 std::vector<Diagnosis> diagnose(std::span<const Pass> passes);
 
-/// Renders, and takes a glance that costs next to nothing: at the picture, and at a few primitives and pixels of each
-/// draw. Only what looks wrong is examined further.
+/// For passes that have just been rendered: a glance that costs next to nothing, at the picture and at a few primitives
+/// and pixels of each draw. Only what looks wrong is examined further.
+std::vector<Diagnosis> diagnose_rendered(std::span<const Pass> passes);
 std::vector<Diagnosis> render_and_diagnose(std::span<const Pass> passes, RenderOptions options = {});
 
-/// A line for each, after `prefix`. Of many of one kind, the first few and their number.
+/// Whether passes that have just been rendered left one colour all over. A picture that has more costs a few reads.
+bool looks_blank(std::span<const Pass> passes);
+
+/// A line for each, after `prefix`.
 std::string to_text(std::span<const Diagnosis> diagnoses, std::string_view prefix = "glassbox: ");
 
 }  // namespace glassbox::trace

@@ -104,7 +104,7 @@ struct SampleValue {
 /// One for each sample.
 using PixelValue = std::vector<SampleValue>;
 
-/// A primitive at the pixel. One that was clipped or culled has nothing from `triangle` to `blends`.
+/// A primitive at the pixel. One that was clipped or culled has no `shading`, `tests` or `blends`.
 struct FragmentRecord {
     /// All count from 0. `emitted` counts the primitives that the geometry shader made of `primitive`.
     int pass = 0, draw = 0, instance = 0;
@@ -120,6 +120,8 @@ struct FragmentRecord {
     /// Only its name, texels and lines: its inputs are the vertices' outputs, and its outputs are in `corners`.
     std::optional<Invocation> geometry;
     std::vector<CornerRecord> corners;
+    /// Whether clipping cut a part off.
+    bool cut = false;
     /// In square pixels, positive if counter-clockwise in the picture. Of a clipped triangle, the part at this pixel.
     float signed_area = 0;
     bool front_facing = true;
@@ -160,6 +162,8 @@ struct PixelHistory {
     std::vector<FragmentRecord> fragments;
     /// The image's own pixel in the end.
     PixelValue result;
+    /// Into `fragments`, or -1.
+    int owner_index = -1;
 
     /// The last fragment that wrote the pixel's colour (or depth, if there is no colour), unless a clear came later.
     const FragmentRecord* owner() const;

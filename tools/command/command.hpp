@@ -49,6 +49,7 @@ int run_program(int argc, char** argv, const Subcommand& program, const std::vec
                 const std::string& version = {});
 
 Subcommand render_subcommand();
+Subcommand explain_subcommand();
 Subcommand replay_subcommand();
 
 }  // namespace glassbox::command

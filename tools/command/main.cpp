@@ -11,6 +11,7 @@ int main(int argc, char** argv) {
     };
     const std::vector<Subcommand> subcommands = {
         render_subcommand(),
+        explain_subcommand(),
         replay_subcommand(),
     };
     return run_program(argc, argv, program, subcommands, GLASSBOX_VERSION);

@@ -1,4 +1,4 @@
-#include "tools/command/output.hpp"
+#include "tools/command/watching.hpp"
 
 namespace glassbox::command {
 
@@ -6,6 +6,7 @@ Subcommand render_subcommand() {
     struct Arguments {
         InputArguments input;
         OutputArguments output;
+        WatchArguments watch;
         bool scalar = false;
     };
     const auto arguments = std::make_shared<Arguments>();
@@ -14,19 +15,18 @@ Subcommand render_subcommand() {
         .name = "render",
         .summary = "Draw a frame file, a folder of them, or a model, and save the picture",
         .examples = {"glassbox render frame.json -o frame.png", "glassbox render frame.json --image depth -o depth.exr",
+                     "glassbox render frame.json --stats --view overdraw -o overdraw.png",
                      "glassbox render frames/ -o pictures/", "glassbox render model.glb --size 1920x1080 -o model.png"},
     };
     add_input_options(subcommand.options, arguments->input);
     add_output_options(subcommand.options, arguments->output);
     subcommand.options.push_back(
         {"--scalar", &arguments->scalar, "One primitive at a time, on plain floats: slower, and the same bits"});
+    add_watch_options(subcommand.options, arguments->watch);
 
     subcommand.run = [arguments] {
-        Renderer renderer({arguments->scalar ? Schedule::in_order : Schedule::tiled, arguments->input.threads});
-        return draw_and_save(arguments->input, arguments->output, [&](const Frame& frame) {
-            renderer.render(frame.passes);
-            return frame.image();
-        });
+        return render_and_save(arguments->input, arguments->output, arguments->watch,
+                               arguments->scalar ? Schedule::in_order : Schedule::tiled);
     };
     return subcommand;
 }

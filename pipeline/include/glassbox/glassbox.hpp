@@ -12,4 +12,7 @@
 #include "pipeline/schedule/renderer.hpp"
 #include "pipeline/shading/brdf.hpp"
 #include "pipeline/shading/mapping.hpp"
+#include "pipeline/trace/counters.hpp"
+#include "pipeline/trace/diagnosis.hpp"
+#include "pipeline/trace/views.hpp"
 #include "raster/error.hpp"

@@ -1,0 +1,272 @@
+#include "pipeline/trace/views.hpp"
+
+#include "pipeline/trace/follower.hpp"
+#include "pipeline/trace/replay.hpp"
+#include "pipeline/trace/words.hpp"
+
+namespace glassbox::trace {
+namespace {
+
+/// What has been noted of each pixel, row after row. The first number is 0 where nothing has.
+using Notes = std::vector<Vector4f>;
+
+/// How much of the pixel lies on a line one pixel wide along the triangle's edges.
+float share_on_edge(const Merged& merged) {
+    const RasterPrimitive<>& raster = merged.primitive.raster;
+    const auto& corner = merged.primitive.varyings;
+    if (raster.is_line || corner[0] == corner[2]) return 1;
+    const Vector2f centre = sample_point(merged.fragment.x, merged.fragment.y, {half_pixel, half_pixel});
+    const Weights<> weights = barycentrics_at(raster.planes, centre.x(), centre.y()).screen;
+    const Vector2f slope1(raster.planes.weight1.x, raster.planes.weight1.y),
+        slope2(raster.planes.weight2.x, raster.planes.weight2.y);
+    // A weight over its gradient is the distance to the edge where it is 0.
+    const float distance = min((1 - weights.of1 - weights.of2) / (slope1 + slope2).norm(),
+                               min(weights.of1 / slope1.norm(), weights.of2 / slope2.norm()));
+    return saturate(1 - distance);
+}
+
+const Variable* normal_varying(const Signature& inputs) {
+    const auto found = std::ranges::find_if(inputs.variables, [](const Variable& input) {
+        const bool is_named = mentions(input.name, "norm") || mentions(input.semantic, "normal") || input.name == "n" ||
+                              input.name == "N";
+        return is_named && input.type == NumberType::real && input.components >= 3;
+    });
+    return found != inputs.variables.end() ? &*found : nullptr;
+}
+
+bool has_mipmaps(const Texture& texture) {
+    return texture.image.info().levels > 1 && texture.sampler.mipmap_filter != MipmapFilter::none;
+}
+
+/// Averages the levels that one invocation reads of the first mipmapped texture that it reads.
+struct LevelMeter final : ShaderWatcher {
+    void begin() override { listening = true, image = {}, weights = levels = 0; }
+    void end() override { listening = false; }
+    void read(const Texture& texture, const Texel& at, float weight) {
+        if (!listening || !has_mipmaps(texture) || (image && image != texture.image)) return;
+        image = texture.image, weights += weight, levels += weight * to_float(at.level);
+    }
+
+    bool listening = false;
+    Image image;
+    float weights = 0, levels = 0;
+};
+
+class Painter final : public Follower {
+public:
+    Painter(const Pass& pass, const DrawCall& call, View view, bool shown, Notes& notes)
+        : Follower(pass, call), view_(view), shown_(shown), notes_(notes) {}
+
+private:
+    // A quad shares its derivatives, so one of its pixels can speak for all.
+    ShaderWatcher* shading(Stage stage) override {
+        return view_ == View::mip_level && stage == Stage::fragment ? &meter_ : nullptr;
+    }
+    void texel_read(const Texture& texture, const Texel& at, float weight) override {
+        meter_.read(texture, at, weight);
+    }
+
+    void finished(const Merged& merged) override {
+        if (!shown_) return;
+        Vector4f& note = notes_[merged.fragment.y * call_.targets.width + merged.fragment.x];
+        const bool written = merged.fate == Fate::written;
+        const auto count_if = [&](bool happened) { note.x() += happened ? 1 : 0; };
+        switch (view_) {
+            case View::overdraw: return count_if(true);
+            case View::failed_depth: return count_if(merged.fate == Fate::depth);
+            case View::failed_stencil: return count_if(merged.fate == Fate::stencil);
+            case View::nan: return count_if(written && has_non_finite_output(call_, merged.out));
+            default: break;
+        }
+        if (!written || !is_surface_) return;
+        if (view_ == View::wireframe) note = {1, share_on_edge(merged), 0, 0};
+        if (view_ == View::mip_level) note = {meter_.weights > 0 ? 2.0F : 1.0F, meter_.levels / meter_.weights, 0, 0};
+        if (view_ == View::normals && normal_ != nullptr)
+            note = {2, merged.in[normal_->slot], merged.in[normal_->slot + 1], merged.in[normal_->slot + 2]};
+        if (view_ == View::normals && normal_ == nullptr) note.x() = 1;
+    }
+
+    View view_;
+    bool shown_;
+    Notes& notes_;
+    LevelMeter meter_;
+    const Variable* normal_ = normal_varying(call_.draw.program.fragment()->info().inputs);
+    const bool is_surface_ = shows_surface();
+
+    /// Not a draw that only prepares depth or stencil for the colours of others.
+    bool shows_surface() const {
+        return call_.targets.color_count == 0 || call_.state.target(0).write_mask != write_none;
+    }
+};
+
+bool needs_shading(View view, const Draw& draw) {
+    const Shader& shader = *draw.program.fragment();
+    if (view == View::mip_level)
+        return std::ranges::any_of(shader.textures(), [](const auto& named) { return has_mipmaps(named.second); });
+    return view == View::nan || (view == View::normals && normal_varying(shader.info().inputs) != nullptr);
+}
+
+Notes note_fragments(std::span<const Pass> passes, Replay& replay, const Picture& picture, View view,
+                     const ViewOptions& options) {
+    Notes notes(std::size_t{1} * picture.width * picture.height, Vector4f::Zero());
+    for (int index = 0; index <= picture.last_pass; ++index) {
+        if (picture.roles[index] == Role::none) continue;
+        replay.advance_to(index);
+        const Pass& pass = passes[index];
+        const KeptImages kept(pass);
+        clear_targets(pass);
+        const TargetLayout targets(pass);
+        for (int number = 0; number < std::ssize(pass.draws); ++number) {
+            const Draw& original = pass.draws[number];
+            const bool shown = options.only ? options.only->pass == index && options.only->draw == number
+                                            : view == View::nan || filtered_images(passes, index, original).empty();
+            if (!shown && !pass.depth_stencil.image) continue;
+            const Draw draw = shown && needs_shading(view, original) ? original : without_shading(original);
+            const DrawCall call(draw, targets);
+            Painter painter(pass, call, view, shown, notes);
+            const SamplerProbeScope lent(view == View::mip_level ? &painter : nullptr);
+            painter.draw();
+        }
+    }
+    return notes;
+}
+
+/// Sample 0 of the picture's latest depth or stencil buffer. What is still as it was cleared counts as nothing.
+Notes note_buffer(std::span<const Pass> passes, Replay& replay, const Picture& picture, View view) {
+    const auto has_buffer = [&](int index) {
+        const Image& image = passes[index].depth_stencil.image;
+        return picture.roles[index] != Role::none && image && (view == View::depth || image.format().has_stencil());
+    };
+    int last = picture.last_pass;
+    while (last >= 0 && !has_buffer(last)) --last;
+    if (last < 0) fail("no pass that draws this picture has a ", glassbox::name_of(view), " buffer to show");
+    replay.advance_to(last + 1);
+
+    const DepthStencilTarget& buffer = passes[last].depth_stencil;
+    float cleared = 0;
+    for (const Pass& pass : passes.first(last + 1))
+        if (pass.depth_stencil.image == buffer.image) cleared = pass.depth_stencil.clear_depth.value_or(cleared);
+    const std::int32_t cleared_code = encode_depth(buffer.image.format(), saturate(cleared));
+
+    Notes notes;
+    for (int row = 0; row < picture.height; ++row) {
+        for (int x = 0; x < picture.width; ++x) {
+            const Texel at{x, row, buffer.layer, buffer.level};
+            if (view == View::stencil) {
+                notes.emplace_back(buffer.image.read_stencil(at), 0, 0, 0);
+            } else {
+                notes.emplace_back(as_int(buffer.image.word(at)) != cleared_code ? 1 : 0, buffer.image.read(at).x(), 0,
+                                   0);
+            }
+        }
+    }
+    return notes;
+}
+
+constexpr std::array<std::string_view, 8> scale_names = {"blue",   "cyan", "green",   "yellow",
+                                                         "orange", "red",  "magenta", "white"};
+
+/// The colours of `scale_names` at whole steps, and mixes between them.
+Vector3f scale_color(float step) {
+    const std::array<Vector3f, 8> colors = {{{0.15F, 0.25F, 0.85F},
+                                             {0.1F, 0.75F, 0.85F},
+                                             {0.2F, 0.75F, 0.25F},
+                                             {0.95F, 0.9F, 0.2F},
+                                             {1, 0.55F, 0.1F},
+                                             {0.9F, 0.15F, 0.15F},
+                                             {0.9F, 0.25F, 0.85F},
+                                             {1, 1, 1}}};
+    const float place = clamp(step, 0.0F, 7.0F);
+    const int below = min(truncate_to_int(place), 6);
+    return mix(colors[below], colors[below + 1], place - to_float(below));
+}
+
+std::string scale_legend(int first, std::string_view beyond) {
+    std::string text;
+    for (int step = 0; step < 8; ++step) text += join_text(step > 0 ? ", " : "", scale_names[step], " ", first + step);
+    return text.append(beyond);
+}
+
+struct Range {
+    float least = infinity, greatest = -infinity;
+    std::uint64_t pixels = 0;
+};
+
+/// Of the number that the view is about.
+Range range_of(const Notes& notes, View view) {
+    Range range;
+    for (const Vector4f& note : notes) {
+        if (note.x() < (view == View::normals || view == View::mip_level ? 2 : 1)) continue;
+        const float value = view == View::normals                            ? note.tail<3>().norm()
+                            : view == View::depth || view == View::mip_level ? note.y()
+                                                                             : note.x();
+        range = {min(value, range.least), max(value, range.greatest), range.pixels + 1};
+    }
+    return range;
+}
+
+Vector4f color_of(const Vector4f& note, View view, const Range& range, bool overlay) {
+    const auto grey = [](float value) { return Vector4f(value, value, value, 1); };
+    if (note.x() == 0) return {0, 0, 0, overlay ? 0.0F : 1.0F};
+    switch (view) {
+        case View::overdraw: return vec4(scale_color(note.x() - 1), 1);
+        case View::wireframe: return overlay ? Vector4f(1, 1, 1, note.y()) : grey(mix(0.2F, 1.0F, note.y()));
+        case View::mip_level: return note.x() == 2 ? vec4(scale_color(note.y()), 1) : grey(0.25F);
+        case View::normals:
+            return note.x() == 2 ? vec4(Vector3f(note.tail<3>() / 2 + Vector3f::Constant(0.5F)), 1) : grey(0.25F);
+        case View::depth:
+            return grey(range.least < range.greatest
+                            ? mix(1.0F, 0.2F, (note.y() - range.least) / (range.greatest - range.least))
+                            : 1);
+        case View::stencil: return vec4(scale_color(to_float((truncate_to_int(note.x()) - 1) % 8)), 1);
+        case View::failed_depth: return {0.9F, 0.15F, 0.15F, 1};
+        case View::failed_stencil: return {1, 0.55F, 0.1F, 1};
+        case View::nan: break;
+    }
+    return {1, 0, 1, 1};
+}
+
+std::string legend_of(View view, const Range& range) {
+    const std::string least = number_text(range.least), greatest = number_text(range.greatest),
+                      extent = range.pixels > 0 ? "; here " + least + " to " + greatest : "; here none",
+                      pixels = ": " + counted(range.pixels, "pixel");
+    switch (view) {
+        case View::overdraw: return "fragments at each pixel: black 0, " + scale_legend(1, " or more") + extent;
+        case View::wireframe: return "white: the edges of the visible triangles";
+        case View::mip_level: return "mip level: " + scale_legend(0, " or more, grey no mipmaps") + extent;
+        case View::normals:
+            return "red, green, blue: the interpolated normal / 2 + 1/2; grey: the shader reads none. Its length "
+                   "should be near 1" +
+                   extent;
+        case View::depth:
+            return range.pixels > 0 ? "depth: white " + least + " to dark grey " + greatest + "; black: as cleared"
+                                    : "depth: all is as cleared";
+        case View::stencil: return "stencil: black 0, " + scale_legend(1, " and round again") + extent;
+        case View::failed_depth: return "red: a fragment failed the depth test" + pixels;
+        case View::failed_stencil: return "orange: a fragment failed the stencil test" + pixels;
+        case View::nan: break;
+    }
+    return "magenta: a fragment was written with NaN or infinity" + pixels;
+}
+
+}  // namespace
+
+ViewPicture draw_view(std::span<const Pass> passes, View view, const ViewOptions& options) {
+    Replay replay(passes);
+    const Picture picture(passes, options.subject);
+    const Notes notes = view == View::depth || view == View::stencil
+                            ? note_buffer(passes, replay, picture, view)
+                            : note_fragments(passes, replay, picture, view, options);
+    const Range range = range_of(notes, view);
+
+    const Image image(Format::rgba8unorm, picture.width, picture.height);
+    for (int y = 0; y < picture.height; ++y) {
+        for (int x = 0; x < picture.width; ++x) {
+            const Vector4f color = color_of(notes[picture.flip(y) * picture.width + x], view, range, options.overlay);
+            image.word({x, y}) = encode<float>(info_of(Format::rgba8unorm), color)[0];
+        }
+    }
+    return {image, legend_of(view, range)};
+}
+
+}  // namespace glassbox::trace
