@@ -114,6 +114,9 @@ Image decode_with_stb(std::string_view bytes, const PictureOptions& options, std
 Image decode_jpeg(std::string_view bytes, const PictureOptions& options) {
     return decode_with_stb(bytes, options, "JPEG", stbi_load_from_callbacks);
 }
+Image decode_bitmap(std::string_view bytes, const PictureOptions& options) {
+    return decode_with_stb(bytes, options, "TGA or BMP", stbi_load_from_callbacks);
+}
 Image decode_hdr(std::string_view bytes, const PictureOptions& options) {
     return decode_with_stb(bytes, options, "HDR picture", stbi_loadf_from_callbacks);
 }
@@ -141,7 +144,10 @@ Image image_for_picture(int width, int height, Format natural, const PictureOpti
 bool is_picture(std::string_view bytes) { return decoder_for(bytes) != nullptr; }
 
 Image decode_picture(std::string_view bytes, const std::string& source, const PictureOptions& options) {
-    const PictureDecoder decoder = decoder_for(bytes);
+    PictureDecoder decoder = decoder_for(bytes);
+    // OBJ models often come with these two, which have too little of a signature to be known by it.
+    const std::string extension = lowercase_extension(source);
+    if (decoder == nullptr && (extension == ".tga" || extension == ".bmp")) decoder = decode_bitmap;
     if (decoder == nullptr)
         fail(source, bytes.empty() ? ": the file is empty" : ": this is not a PNG, JPEG, Radiance HDR or OpenEXR file");
     try {

@@ -1,4 +1,4 @@
-// Picture files: PNG, JPEG, Radiance HDR and OpenEXR in; PNG and OpenEXR out.
+// Picture files: PNG, JPEG, Radiance HDR and OpenEXR in, and by their extensions TGA and BMP; PNG and OpenEXR out.
 #pragma once
 
 #include <filesystem>
