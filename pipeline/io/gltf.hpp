@@ -31,7 +31,7 @@ template <int size>
 Vec<float, size> vector_of(const std::vector<double>& numbers, std::string_view key, const Vec<float, size>& absent) {
     if (numbers.empty()) return absent;
     if (numbers.size() != size) fail("'", key, "' has ", numbers.size(), " numbers, but needs ", size);
-    const Vec<float, size> vector = Eigen::Map<const Vec<double, size>>(numbers.data()).template cast<float>();
+    Vec<float, size> vector = Eigen::Map<const Vec<double, size>>(numbers.data()).template cast<float>();
     if (!vector.allFinite()) fail("'", key, "' has a number that is too large");
     return vector;
 }

@@ -155,15 +155,16 @@ private:
         const tinygltf::Mesh& mesh = item(model_.meshes, node.mesh, "meshes");
         Pose pose{node.weights.empty() ? mesh.weights : node.weights, {}};
         const auto [entry, is_new] = meshes_.try_emplace({node.mesh, node.skin, pose.weights});
-        if (is_new) {
+MeshParts& mesh_parts = entry->second;
+if (is_new) {
             if (node.skin != -1) {
                 const tinygltf::Skin& skin = item(model_.skins, node.skin, "skins");
                 pose.joints = within("skins", node.skin, [&] { return joint_matrices(skin); });
             }
             for (std::ptrdiff_t i = 0; i < std::ssize(mesh.primitives); ++i)
-                within(join_text("meshes[", node.mesh, "].primitives"), i, [&] { add_primitive(mesh, mesh.primitives[i], pose, entry->second); });
+                within(join_text("meshes[", node.mesh, "].primitives"), i, [&] { add_primitive(mesh, mesh.primitives[i], pose, mesh_parts); });
         }
-        for (const auto& [part, skinned] : entry->second) {
+        for (const auto& [part, skinned] : mesh_parts) {
             if (parts_.placed.size() == max_model_draws) fail("the model passes the limit of ", max_model_draws, " parts to draw");
             // Joints put a skinned mesh in the world by themselves.
             parts_.placed.push_back({part, skinned ? Matrix4f::Identity() : to_world, node.name.empty() ? mesh.name : node.name});

@@ -8,8 +8,8 @@
 namespace glassbox {
 namespace {
 
-/// Each light with shadows draws the scene up to six more times.
-constexpr std::size_t most_lights_with_shadows = 8;
+/// Each light with shadows draws the scene up to six more times, and on the forward path each light once more.
+constexpr std::size_t most_lights_with_shadows = 8, most_forward_lights = 8;
 
 /// Null if the model is to be framed.
 const ModelCamera* chosen_camera(const Model& model, const ModelOptions& options) {
@@ -140,7 +140,7 @@ ModelSetup set_up_model(Model model, const ModelOptions& options) {
 
     setup.camera.background = options.background.value_or(default_background(scene, setup.camera));
     if (!options.environment.empty() && !options.background) setup.camera.clear = ClearFlags::skybox;
-    setup.settings = {.path = options.path,
+    setup.settings = {.path = options.path.value_or(scene.lights.size() > most_forward_lights ? RenderPath::deferred : RenderPath::forward),
                       .samples = options.samples,
                       .tone_mapping = options.tone_mapping.value_or(all_unlit ? ToneMapping::none : ToneMapping::highlights),
                       .exposure = options.exposure,

@@ -24,7 +24,8 @@ struct ModelOptions {
     /// Where the camera was a frame ago, turned as it is now.
     std::optional<Vector3f> previous_eye = {};
 
-    RenderPath path = RenderPath::forward;
+    /// By default forward, unless there are many lights.
+std::optional<RenderPath> path = {};
     int samples = 4;
     ShadowFilter shadows = ShadowFilter::soft;
     bool screen_space_shadows = false;

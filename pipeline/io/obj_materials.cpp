@@ -92,7 +92,7 @@ ModelMaterial material_of(Description described) {
 }  // namespace
 
 ModelMaterial default_material() {
-    return {{.surface = {.base_color = {0.8F, 0.8F, 0.8F, 1}, .roughness = 0.6F}, .state = {.cull_mode = CullMode::none}}};
+    return {{.surface = {.base_color = {0.62F, 0.62F, 0.62F, 1}, .roughness = 0.6F}, .state = {.cull_mode = CullMode::none}}};
 }
 
 void read_materials(const std::filesystem::path& path, std::map<std::string, ModelMaterial, std::less<>>& materials, ModelParts& parts) {

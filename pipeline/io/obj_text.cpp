@@ -78,7 +78,7 @@ Numbers numbers_in(std::string_view arguments, std::size_t least, std::size_t mo
 
 std::filesystem::path find_named_file(const std::filesystem::path& folder, std::string_view name) {
     if (name.size() >= 2 && name.starts_with('"') && name.ends_with('"')) name = name.substr(1, name.size() - 2);
-    const std::filesystem::path path = resolve_path(folder, name);
+    std::filesystem::path path = resolve_path(folder, name);
     std::error_code unused;
     if (is_other(status(path, unused))) fail(path.string(), ": this is not an ordinary file");
     if (exists(path, unused)) return path;

@@ -1,9 +1,13 @@
 // The forward and vertex-lit paths, which light each node as they draw it.
 #include "pipeline/render/recorder.hpp"
 #include "pipeline/render/surface_shader.hpp"
+#include "raster/error.hpp"
 
 namespace glassbox {
 namespace {
+
+/// Each holds a few kilobytes of uniforms.
+constexpr std::size_t max_forward_draws = 500'000;
 
 struct LitColor {
     Lighting lighting;
@@ -145,6 +149,9 @@ void record_forward(Recorder& recorder, std::span<const QueuedNode> nodes) {
             add_pass(recorder, nodes[i], pass, additive);
             if (!solid) flush();
         }
+        if (recorder.scene_pass().draws.size() + additive.size() > max_forward_draws)
+            fail("the nodes and the lights that reach them make over ", max_forward_draws,
+                 " draws; use the deferred path");
         if (i + 1 == nodes.size() || nodes[i + 1].queue != nodes[i].queue) flush();
     }
 }

@@ -84,7 +84,7 @@ PlacedLight place_light(const Light& light) {
 template <class Real>
 [[gnu::flatten, gnu::noinline]] Vec3<Real> direct_light(const Surface<Real>& surface, ShadingModel model,
                                                         const PlacedLight& light, const View& view) {
-    const Vec3<Real> black = Vec3<Real>::Constant(0.0F);
+    const auto black = Vec3<Real>::Constant(0.0F);
     if (model == ShadingModel::unlit || !(light.light.intensity > 0)) return black;
 
     // Each step is skipped if no light is left for it.

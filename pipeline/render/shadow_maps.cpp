@@ -54,8 +54,9 @@ std::vector<float> slice_view(const ShadowSettings& settings, const View& view,
     // Perspective shrinks texels with distance, so each slice ends the same number of times further than it begins.
     const bool by_ratio = !view.planes.orthographic && far > detail;
     const float octaves = by_ratio ? math::log2(far / detail) : 0;
-    const int count =
-        settings.cascades > 0 ? settings.cascades : truncate_to_int(clamp(ceil(octaves / 2), 1.0F, max_cascades));
+    const int count = settings.cascades > 0
+                          ? settings.cascades
+                          : truncate_to_int(clamp(ceil(octaves / math::log2(6.0F)), 1.0F, max_cascades));
     std::vector<float> bounds = {near};
     for (int i = 1; i < count; ++i) {
         const float share = to_float(i) / to_float(count);

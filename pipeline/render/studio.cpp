@@ -79,15 +79,15 @@ void fit_depth_range(Camera& camera, const Scene& scene) {
 }
 
 Environment studio_environment(const Camera& camera) {
-    return {.gradient = {.sky = {0.66F, 0.70F, 0.78F},
-                         .horizon = {0.42F, 0.42F, 0.43F},
-                         .ground = {0.19F, 0.18F, 0.17F},
+    return {.gradient = {.sky = {0.52F, 0.55F, 0.61F},
+                         .horizon = {0.46F, 0.46F, 0.47F},
+                         .ground = {0.25F, 0.24F, 0.22F},
                          .glow = {0.26F, 0.27F, 0.29F},
                          .glow_direction = beside(camera, 0.9F, 0.25F, 0.35F)}};
 }
 
 Light key_light(const Camera& camera) {
-    return {.direction = -beside(camera, -0.65F, 0.75F, 0.55F),
+    return {.direction = -beside(camera, -0.7F, 0.65F, 0.55F),
             .color = {1, 0.96F, 0.9F},
             .intensity = 2.4F,
             .name = "key light"};

@@ -57,7 +57,7 @@ using Given = std::type_identity_t<T>;
 template <Vector V, Vector Fallback>
 GLASSBOX_INLINE Vec3<typename V::Scalar> normalize_or(const V& expression, const Fallback& fallback) {
     using Real = typename V::Scalar;
-    const Vec3<Real> v = expression;
+    const Vec3<Real>& v = expression;
     const Real squared = v.dot(v);
     return select(squared > 1e-36F, Vec3<Real>(v * (1.0F / sqrt(squared))), fallback);
 }

@@ -100,6 +100,19 @@ TEST_CASE("materials and their textures are found as exporters name them") {
     CHECK(glass.emission == Vector3f(0, 1, 0));
 }
 
+TEST_CASE("a texture may be a TGA") {
+    const Scratch scratch;
+    // One column of two pixels, the bottom row first, each as blue, green and red.
+    const std::string tga = {0, 0, 2, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 0, 2, 0, 24, 0, '\xff', 0, 0, 0, 0, '\xff'};
+    scratch.write("a.mtl", "newmtl a\nmap_Kd a.TGA");
+    scratch.write("a.TGA", tga);
+    const std::filesystem::path path = scratch.write("a.obj", "mtllib a.mtl\nusemtl a\n" + obj_triangle + "f 1 2 3");
+    CHECK(load_model(path).scene.nodes.at(0).material->surface.base_color_map.texture->image.read({}) ==
+          Vector4f(1, 0, 0, 1));
+    scratch.write("a.TGA", tga.substr(0, 19));
+    CHECK_THROWS_WITH(load_model(path), Catch::Contains("a.TGA"));
+}
+
 TEST_CASE("a broken OBJ is refused with its line and the cause") {
     const auto [text, cause] = GENERATE(table<std::string, std::string>({
         {"f 1 2 4", "model.obj:4: there is no vertex 4"},

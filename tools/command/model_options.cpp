@@ -83,7 +83,7 @@ void add_model_options(std::vector<Option>& options, ModelArguments& arguments) 
     add("--fov", "DEGREES", "The vertical field of view", [](Model model, Text text) { model.vertical_fov = radians(number_between(text, 0, 180)); });
     add("--previous-eye", "X,Y,Z", "Where the camera was a frame ago, for --image motion", [](Model model, Text text) { model.previous_eye = three_numbers(text); });
 
-    add_choice("--path", "forward|deferred|vertex-lit", "How lights are applied (default: forward)", [](Model model, int choice) { model.path = static_cast<RenderPath>(choice); });
+    add_choice("--path", "forward|deferred|vertex-lit", "How lights are applied (default: forward, for up to 8)", [](Model model, int choice) { model.path = static_cast<RenderPath>(choice); });
     add_choice("--samples", "1|2|4|8", "Samples in each pixel, for anti-aliasing (default: 4)", [](Model model, int choice) { model.samples = 1 << choice; });
     add_choice("--shadows", "none|hard|soft|screen-space", "Shadow filtering (default: soft)", [](Model model, int choice) {
         model.shadows = static_cast<ShadowFilter>(min(choice, 2));
