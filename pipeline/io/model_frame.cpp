@@ -154,21 +154,32 @@ ModelSetup set_up_model(Model model, const ModelOptions& options) {
     return setup;
 }
 
-Frame load_model_frame(const std::filesystem::path& path, const ModelOptions& options) {
+Frame record_model(const ModelSetup& setup, const std::string& image, const Frame* reuse) {
+    Recording earlier{.view = view_of(setup.camera)};
+    if (reuse != nullptr) earlier.images = reuse->images;
+    Recording recording = record_scene(setup.scene, setup.camera, setup.settings, &earlier);
+    add_picture_of_depth(recording, setup, image);
+    recording.images["color"] = setup.camera.target;
+
+    const std::string output = image.empty() ? "color" : image;
+    if (!recording.images.contains(output)) {
+        std::vector<std::string_view> names = {"depth", "depth-normals", "motion", "shadow-map"};
+        for (const auto& entry : recording.images) names.emplace_back(entry.first);
+        fail(unknown_name_message("image", output, names));
+    }
+    return {.images = std::move(recording.images),
+            .passes = std::move(recording.passes),
+            .output = output,
+            .files = setup.files};
+}
+
+Frame load_model_frame(const std::filesystem::path& path, const ModelOptions& options, ModelSetup* kept_setup) {
     Model model = load_model(path, options.threads);
     try {
-        const ModelSetup setup = set_up_model(std::move(model), options);
-        Recording recording = record_scene(setup.scene, setup.camera, setup.settings);
-        add_picture_of_depth(recording, setup, options.image);
-        recording.images["color"] = setup.camera.target;
-
-        const std::string output = options.image.empty() ? "color" : options.image;
-        if (!recording.images.contains(output)) {
-            std::vector<std::string_view> names = {"depth", "depth-normals", "motion", "shadow-map"};
-            for (const auto& entry : recording.images) names.emplace_back(entry.first);
-            fail(unknown_name_message("image", output, names));
-        }
-        return {.images = std::move(recording.images), .passes = std::move(recording.passes), .output = output, .files = setup.files};
+        ModelSetup setup = set_up_model(std::move(model), options);
+        Frame frame = record_model(setup, options.image);
+        if (kept_setup != nullptr) *kept_setup = std::move(setup);
+        return frame;
     } catch (const Error& error) {
         fail(path.string(), ": ", error.what());
     }

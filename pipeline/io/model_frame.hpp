@@ -57,7 +57,11 @@ struct ModelSetup {
 };
 ModelSetup set_up_model(Model model, const ModelOptions& options = {});
 
-/// Loads, sets up and records, but does not render.
-Frame load_model_frame(const std::filesystem::path& path, const ModelOptions& options = {});
+/// `image` is as in ModelOptions. The images of `reuse`, an earlier frame of this set-up, are drawn into again.
+Frame record_model(const ModelSetup& setup, const std::string& image = {}, const Frame* reuse = nullptr);
+
+/// Loads, sets up and records, but does not render. A viewer keeps the set-up, to record again.
+Frame load_model_frame(const std::filesystem::path& path, const ModelOptions& options = {},
+                       ModelSetup* kept_setup = nullptr);
 
 }  // namespace glassbox

@@ -11,6 +11,8 @@ struct Moment {
     int draw = -1;
     /// How many primitives of each of its instances are drawn. All unless given.
     std::optional<std::uint32_t> primitives = {};
+
+    bool operator==(const Moment&) const = default;
 };
 
 /// The passes, cut short. They share their images with the whole ones; render, explain or view them as any others.

@@ -45,14 +45,16 @@ void add_input_options(std::vector<Option>& options, InputArguments& arguments) 
     add_model_options(options, arguments.model);
 }
 
+ModelOptions model_options_of(const InputArguments& arguments) {
+    ModelOptions options = arguments.model.options;
+    options.size = arguments.size;
+    options.image = arguments.image;
+    options.threads = arguments.threads;
+    return options;
+}
+
 Frame load_input(const InputArguments& arguments, ModuleCache* modules) {
-    if (is_model_file(arguments.path)) {
-        ModelOptions options = arguments.model.options;
-        options.size = arguments.size;
-        options.image = arguments.image;
-        options.threads = arguments.threads;
-        return load_model_frame(arguments.path, options);
-    }
+    if (is_model_file(arguments.path)) return load_model_frame(arguments.path, model_options_of(arguments));
     arguments.model.check_none_given(arguments.path);
     Frame frame =
         load_frame(arguments.path, {.size = arguments.size, .modules = modules, .threads = arguments.threads});

@@ -20,6 +20,8 @@ struct InputArguments {
 /// Appends INPUT, --size, --image, --threads and the options for models.
 void add_input_options(std::vector<Option>& options, InputArguments& arguments);
 
+ModelOptions model_options_of(const InputArguments& arguments);
+
 /// Not yet rendered. Its `output` is the image that --image names.
 Frame load_input(const InputArguments& arguments, ModuleCache* modules = nullptr);
 
