@@ -161,8 +161,12 @@ private:
         }
         const auto compile = [&](const ShaderFile& file, Stage stage) {
             if (!file || modules_.contains({file, stage}) || new_modules_.contains({file, stage})) return;
-            jobs.emplace_back([&file, stage, &place = json.at(name_of(stage)), &code = new_modules_[{file, stage}]] {
-                code = place.blame([&] { return spirv::compile_file(file.path, stage, {file.entry, file.defines}); });
+            jobs.emplace_back([this, &file, stage, &place = json.at(name_of(stage)),
+                               &code = new_modules_[{file, stage}]] {
+                const spirv::CompileOptions options = {.entry_point = file.entry,
+                                                       .defines = file.defines,
+                                                       .on_include = [this](const auto& path) { folder_.note(path); }};
+                code = place.blame([&] { return spirv::compile_file(file.path, stage, options); });
             });
         };
         compile(files.vertex, Stage::vertex);

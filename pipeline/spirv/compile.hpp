@@ -3,6 +3,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 
 #include "pipeline/shader.hpp"
 
@@ -14,6 +15,8 @@ struct CompileOptions {
     std::map<std::string, std::string> defines = {};
     /// Where #include looks after the including file's own folder.
     std::vector<std::filesystem::path> include_folders = {};
+    /// Told of each file that an #include reads, perhaps more than once.
+    std::function<void(const std::filesystem::path&)> on_include = {};
 };
 
 /// One stage's code, without values. It never changes, and threads may share it.

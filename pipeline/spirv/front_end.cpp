@@ -20,7 +20,8 @@ constexpr spv_target_env environment = SPV_ENV_UNIVERSAL_1_6;
 
 class IncludeFinder final : public glslang::TShader::Includer {
 public:
-    explicit IncludeFinder(const CompileOptions& options) : folders_(options.include_folders) {}
+    explicit IncludeFinder(const CompileOptions& options)
+        : folders_(options.include_folders), on_include_(options.on_include) {}
 
     // glslang tries this second, for "file" as for <file>.
     IncludeResult* includeSystem(const char* header, const char* includer, std::size_t depth) override {
@@ -35,6 +36,7 @@ public:
             const std::string file = (folder / relative).lexically_normal().string();
             if (std::error_code error; !std::filesystem::is_regular_file(file, error)) continue;
             try {
+                if (on_include_) on_include_(file);
                 std::string text(plain_text(read_shader_file(file), file));
                 if (text.find("#pragma once") != std::string::npos && !read_once_.insert(file).second) text.clear();
                 return result(file, text + "\n");
@@ -54,6 +56,7 @@ private:
     IncludeResult* refuse(const std::string& cause) { return result("", cause); }
 
     std::vector<std::filesystem::path> folders_;
+    std::function<void(const std::filesystem::path&)> on_include_;
     std::set<std::string> read_once_;
     std::list<std::string> texts_;
     std::list<IncludeResult> results_;

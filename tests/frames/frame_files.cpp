@@ -139,6 +139,14 @@ TEST_CASE("files make arrays, cubes and mip levels") {
     CHECK(!frame_of_images(folder, six + R"(, "cube": false})").image().info().cube);
 }
 
+TEST_CASE("a frame lists the files that its shaders include") {
+    const Scratch folder;
+    const auto included = folder.put("red.glsl", "const vec4 red = vec4(1, 0, 0, 1);");
+    const auto shader =
+        folder.put("red.frag", "#version 330\n#include \"red.glsl\"\nout vec4 c; void main() { c = red; }");
+    CHECK_THAT(parse_beside_shaders(edited("solid.frag", shader.string())).files, Catch::VectorContains(included));
+}
+
 TEST_CASE("a mesh may come from a binary file or a model") {
     const Scratch folder;
     const std::array<float, 7> numbers = {99, -1, -1, 3, -1, -1, 3};
