@@ -24,7 +24,7 @@ void change_program(Frame& frame, std::string_view name, const Change& change) {
         for (std::size_t index = 0; index < frame.sources[pass].size(); ++index) {
             const DrawSource& source = frame.sources[pass][index];
             Program& program = passes.at(pass).draws.at(index).program;
-            if (source.program == name) program = change(program, *source.bindings);
+            if (source.program == name) program = change(program, source.bindings());
         }
         validate(passes[pass]);
     }
@@ -32,6 +32,13 @@ void change_program(Frame& frame, std::string_view name, const Change& change) {
 }
 
 }  // namespace
+
+Bindings DrawSource::bindings() const {
+    Bindings all = own;
+    all.uniforms.insert(defaults->uniforms.begin(), defaults->uniforms.end());
+    all.textures.insert(defaults->textures.begin(), defaults->textures.end());
+    return all;
+}
 
 const Image& Frame::image(std::string_view name) const {
     return entry_of_frame(*this, "image", images, name.empty() ? output : name);

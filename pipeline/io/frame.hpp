@@ -33,8 +33,12 @@ struct ProgramFiles {
 struct DrawSource {
     /// A key of Frame::programs.
     std::string program;
-    /// The pass's uniforms and textures, overridden by the draw's. Never null; draws that add nothing share theirs.
-    std::shared_ptr<const Bindings> bindings;
+    /// The uniforms and textures of its pass, which the pass's draws share, and its own.
+    std::shared_ptr<const Bindings> defaults;
+    Bindings own;
+
+    /// The defaults, overridden by its own.
+    Bindings bindings() const;
 };
 
 struct ImageSize {

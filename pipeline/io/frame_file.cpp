@@ -245,15 +245,9 @@ private:
             if (targets != nullptr) draw.state.targets = read_target_states(*targets, draw.state);
         if (defaults.stretched != Eigen::Vector2d(1, 1)) stretch(draw.state, defaults.stretched);
 
-        DrawSource source = {own_or_default("program").look_up("program", frame_.programs).first, defaults.bindings};
-        const Bindings own = read_bindings(json);
-        const bool adds_values = !own.uniforms.empty() || !own.textures.empty();
-        if (adds_values) {
-            auto all = std::make_shared<Bindings>(own);
-            all->uniforms.insert(defaults.bindings->uniforms.begin(), defaults.bindings->uniforms.end());
-            all->textures.insert(defaults.bindings->textures.begin(), defaults.bindings->textures.end());
-            source.bindings = std::move(all);
-        }
+        const std::string& program = own_or_default("program").look_up("program", frame_.programs).first;
+        const DrawSource& source = sources.emplace_back(DrawSource{program, defaults.bindings, read_bindings(json)});
+        const Bindings& own = source.own;
 
         // Linking is slow, and finds missing uniforms. Draws that bind the same names need only new values.
         std::string names = source.program + '\0';
@@ -262,17 +256,18 @@ private:
         Program& linked = defaults.linked[names];
         draw.program = json.blame([&] {
             if (!linked) return linked = link(source);
-            return adds_values ? linked.rebound(own) : linked;
+            return own.uniforms.empty() && own.textures.empty() ? linked : linked.rebound(own);
         });
-        sources.push_back(std::move(source));
+
         return draw;
     }
 
     Program link(const DrawSource& source) const {
+        const Bindings values = source.bindings();
         if (const auto own = substitutes_.find(source.program); own != substitutes_.end())
-            return own->second.rebound(*source.bindings);
+            return own->second.rebound(values);
         const auto bound = [&](const ShaderFile& file, Stage stage) {
-            return file ? spirv::bind(modules_.at({file, stage}), *source.bindings) : nullptr;
+            return file ? spirv::bind(modules_.at({file, stage}), values) : nullptr;
         };
         const ProgramFiles& files = frame_.programs.at(source.program);
         return Program{bound(files.vertex, Stage::vertex), bound(files.geometry, Stage::geometry),
