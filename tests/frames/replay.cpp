@@ -20,6 +20,25 @@ TEST_CASE("a frame with every key draws as it does on Mesa") {
                       to_picture(frame.image("depth"), stencil)));
 }
 
+TEST_CASE("a viewport of negative height, and a second source for blending, draw as they do on Mesa") {
+    if (llvmpipe() == nullptr) return;
+    const auto convention = static_cast<Convention>(GENERATE(0, 1, 2));
+    Frame frame = random_frame("two_targets", convention, 0);
+    Pass& pass = frame.passes.front();
+    pass.color.resize(1);
+    const Image& image = pass.color[0].image;
+    for (Draw& draw : pass.draws) {
+        draw.state = {.viewport = Viewport{0, to_float(image.height()), to_float(image.width()), -60},
+                      .cull_mode = CullMode::back,
+                      .blend = {{BlendFactor::src1, BlendFactor::one_minus_src1_alpha}}};
+    }
+    const auto replay = llvmpipe()->prepare(frame.passes);
+    replay->run();
+    render(frame.passes);
+    CHECK(std::ranges::count(image.words(), image.word({})) < 0.98 * image.width() * image.height());
+    CHECK(share_of_pixels_within(3, replay->read_back(image), image) >= 0.998);
+}
+
 TEST_CASE("texels of every format come back from OpenGL as they went") {
     if (llvmpipe() == nullptr) return;
     const auto format = static_cast<Format>(GENERATE(range<std::size_t>(0, formats.size())));

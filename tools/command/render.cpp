@@ -19,6 +19,8 @@ Subcommand render_subcommand() {
                      "glassbox render frames/ -o pictures/", "glassbox render model.glb --size 1920x1080 -o model.png"},
     };
     add_input_options(subcommand.options, arguments->input);
+    for (Option& option : subcommand.options)
+        if (option.names == "INPUT") option.help = "A frame file, a folder of them, .gltf, .glb or .obj";
     add_output_options(subcommand.options, arguments->output);
     subcommand.options.push_back(
         {"--scalar", &arguments->scalar, "One primitive at a time, on plain floats: slower, and the same bits"});

@@ -1,5 +1,6 @@
 #include <iostream>
 
+#include "pipeline/io/model.hpp"
 #include "raster/error.hpp"
 #include "tools/command/output.hpp"
 #include "tools/gpu/gpu.hpp"
@@ -24,7 +25,7 @@ Subcommand replay_subcommand() {
              {"--device", &arguments->device, "A number from --list-devices, or part of a name", "DEVICE"},
              {"--list-devices", &arguments->list_devices, "Print the devices of that API and exit"},
              size_option(arguments->input.size),
-             image_option(arguments->input.image)},
+             {"--image", &arguments->input.image, "Another image than the output", "NAME"}},
         .examples = {"glassbox replay frame.json --api opengl -o driver.png",
                      "glassbox replay frames/ --api vulkan --device llvmpipe -o pictures/"},
     };
@@ -40,6 +41,8 @@ Subcommand replay_subcommand() {
         }
         if (arguments->input.path.empty() || arguments->output.path.empty())
             fail("FRAME and --output are required; see 'glassbox replay --help'");
+        if (is_model_file(arguments->input.path))
+            fail(arguments->input.path, ": a model's shaders are C++, so a driver can replay only frame files");
         const auto device = gpu::open_device(api, arguments->device);
         return draw_and_save(arguments->input, arguments->output, [&](const Frame& frame) {
             const auto replay = device->prepare(frame.passes);

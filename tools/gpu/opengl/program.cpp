@@ -131,6 +131,23 @@ std::string first_output_alpha(GLuint linked) {
     return "1.0";
 }
 
+/// HLSL, and GLSL for glassbox, may give the second source of a blend at location 1. OpenGL wants it at index 1.
+void move_second_color(const Program& program, spirv::OpenGlProgram& text) {
+    std::string& source = text.fragment;
+    for (const std::string_view spelling : {"location = 1", "location=1"}) {
+        for (std::size_t at = 0; (at = source.find(spelling, at)) != std::string::npos; ++at) {
+            const std::size_t rest = source.find_first_not_of(" )", at + spelling.size());
+            if (rest != std::string::npos && source.compare(rest, 4, "out ") == 0)
+                source.replace(at, spelling.size(), "location = 0, index = 1");
+        }
+    }
+    const GlObject linked = link_gl_program(program, text);
+    const GlInterface outputs = {linked, GL_PROGRAM_OUTPUT};
+    for (GLuint i = 0; i < outputs.count(); ++i)
+        if (outputs.get(i, GL_LOCATION_INDEX) == 1) return;
+    fail(program.fragment()->info().name, ": for a src1 blend factor, OpenGL needs layout(location = 0, index = 1)");
+}
+
 GlObject make_gl_program(const Program& program, const GlPatches& patches) {
     spirv::OpenGlProgram text = spirv::for_opengl(program);
     constexpr std::string_view flip = "gl_Position.y = -gl_Position.y;";
@@ -140,6 +157,7 @@ GlObject make_gl_program(const Program& program, const GlPatches& patches) {
     } else if (patches.flip_y) {
         run_after_main(text.vertex, "", flip);
     }
+    if (patches.dual_source) move_second_color(program, text);
     if (patches.alpha_compare != Compare::always) {
         constexpr std::string_view operators[] = {"", "<", "==", "<=", ">", "!=", ">="};
         const std::string passes =
@@ -154,6 +172,14 @@ GlObject make_gl_program(const Program& program, const GlPatches& patches) {
 }
 
 }  // namespace
+
+GlPatches::GlPatches(const Pass& pass, const State& state)
+    : flip_y((pass.convention == Convention::direct3d) != (state.viewport && state.viewport->height < 0)),
+      alpha_compare(state.alpha_test.compare) {
+    const auto [color, alpha] = state.target(0).blend;
+    dual_source = !pass.color.empty() && std::max({color.src_factor, color.dst_factor, alpha.src_factor,
+                                                   alpha.dst_factor}) >= BlendFactor::src1;
+}
 
 GlProgram::GlProgram(const Program& program, const GlPatches& patches) : program_(make_gl_program(program, patches)) {
     reflect();

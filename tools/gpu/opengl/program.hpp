@@ -8,8 +8,12 @@ namespace glassbox::gpu {
 
 /// What OpenGL has no state for, and is added to the shaders' text.
 struct GlPatches {
-    bool flip_y = false;
-    Compare alpha_compare = Compare::always;
+    GlPatches(const Pass& pass, const State& state);
+
+    bool flip_y;
+    /// The shader's second colour is a factor for blending, not one for a second target.
+    bool dual_source;
+    Compare alpha_compare;
 
     auto operator<=>(const GlPatches&) const = default;
 };

@@ -101,11 +101,9 @@ private:
     }
 
     void record(const Pass& pass, const Draw& draw) {
-        const AlphaTest& alpha = draw.state.alpha_test;
-        const GlProgram& program =
-            session_->program(draw.program, {pass.convention == Convention::direct3d, alpha.compare});
+        const GlProgram& program = session_->program(draw.program, {pass, draw.state});
         const Bindings values = spirv::opengl_bindings(draw.program);
-        program.record_use(commands_, values, alpha.reference, objects_);
+        program.record_use(commands_, values, draw.state.alpha_test.reference, objects_);
         for (GLuint unit = 0; unit < program.samplers().size(); ++unit) {
             const auto& [name, target] = program.samplers()[unit];
             auto found = values.textures.find(name);

@@ -24,8 +24,8 @@ void record_rasterizer(GlCommands& commands, const GlContext& context, const Pas
     const TargetSize size = target_size(pass);
     const Viewport view =
         state.viewport.value_or(Viewport{0, 0, static_cast<float>(size.width), static_cast<float>(size.height)});
-    context.require(view.width >= 0 && view.height >= 0, "a viewport of negative size");
-    commands.set_one(glViewportIndexedf, 0, view.x, view.y, view.width, view.height);
+    // OpenGL has no negative height, so the shader turns the picture over: see GlPatches.
+    commands.set_one(glViewportIndexedf, 0, view.x, view.y + min(view.height, 0.0F), view.width, abs(view.height));
     commands.set(glDepthRange, state.depth_range.near, state.depth_range.far);
     commands.enable(GL_DEPTH_CLAMP, state.depth_clamp);
 
