@@ -14,6 +14,11 @@ target_link_libraries(glassbox_core PUBLIC Eigen3::Eigen hwy::hwy Threads::Threa
 
 # Public, because users' shaders must round as the library does, and agree with it on what a lane is.
 target_compile_options(glassbox_core PUBLIC ${isa_flags} -ffp-contract=off -fno-math-errno -fno-strict-aliasing -Wno-psabi)
+# Lanes stay in registers only if g++ unrolls short loops, splits large structs, orders instructions with registers in
+# mind, and makes no clones of a function, which it would then fail to flatten.
+set(gcc_flags -fpeel-loops --param=sra-max-scalarization-size-Ospeed=4096 -fschedule-insns -fsched-pressure
+  -fno-ipa-sra -fno-ipa-cp)
+target_compile_options(glassbox_core PUBLIC "$<$<CXX_COMPILER_ID:GNU>:${gcc_flags}>")
 target_compile_definitions(glassbox_core PUBLIC
   EIGEN_DONT_VECTORIZE HWY_COMPILE_ONLY_STATIC HWY_DISABLE_PCLMUL_AES HWY_DISABLE_BMI2_FMA HWY_DISABLE_F16C
   $<$<BOOL:${isa_target}>:GLASSBOX_HWY_TARGET=${isa_target}>)

@@ -81,8 +81,11 @@ public:
         Lookup<Real> lookup(typename V::PlainObject(at), lod_bias);
         if (texture.needs_gradients()) {
             lookup.has_gradients = true;
-            lookup.ddx = ddx(lookup.at.template head<3>());
-            lookup.ddy = ddy(lookup.at.template head<3>());
+            for (int i = 0; i < 3; ++i) {
+                const bool given = i < V::RowsAtCompileTime;
+                lookup.ddx(i) = given ? ddx(lookup.at(i)) : Real(0.0F);
+                lookup.ddy(i) = given ? ddy(lookup.at(i)) : Real(0.0F);
+            }
         }
         return texture.sample(lookup);
     }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "raster/cube.hpp"
+#include "raster/lane_texels.hpp"
 #include "raster/level_of_detail.hpp"
 #include "raster/probe.hpp"
 #include "raster/texel_mixers.hpp"
@@ -37,9 +38,14 @@ struct Place {
     std::array<int, 2> offset = {0, 0};
 };
 
-/// The stored words of the 2x2 texels that a bilinear filter mixes, row by row.
+/// A Place that is known at compile time to be on a plain 2D texture.
 template <class Real>
-using FourTexels = std::array<TexelWords<Real>, 4>;
+struct FlatPlace {
+    Vec2<Real> uv;
+    static constexpr int layer = 0;
+    static constexpr const CubeFace<Real>* cube_face = nullptr;
+    static constexpr std::array<int, 2> offset = {0, 0};
+};
 
 template <class Real>
 GLASSBOX_INLINE TexelWords<Real> read_words(const Image& image, int words, const IntOf<Real>& index) {
@@ -50,7 +56,7 @@ GLASSBOX_INLINE TexelWords<Real> read_words(const Image& image, int words, const
 
 /// Reads a texel that may lie off the level's side. `share` is only for the probe.
 template <class Real>
-GLASSBOX_INLINE TexelWords<Real> read_wrapped(const Texture& texture, int words, const Place<Real>& place,
+GLASSBOX_INLINE TexelWords<Real> read_wrapped(const Texture& texture, int words, const auto& place,
                                               const Level<Real>& level, const IntOf<Real>& x, const IntOf<Real>& y,
                                               float share, auto& probe) {
     const Sampler& sampler = texture.sampler;
@@ -75,55 +81,43 @@ GLASSBOX_INLINE TexelWords<Real> read_wrapped(const Texture& texture, int words,
 
 /// The place, counted in texels of this level.
 template <class Real>
-GLASSBOX_INLINE Vec2<Real> in_texels(const Sampler& sampler, const Place<Real>& place, const Level<Real>& level,
-                                     auto& probe) {
-    const auto along = [&](int axis, AddressMode mode, const Real& size, Freedom freedom) -> Real {
-        const Real moved =
-            place.offset[axis] == 0 ? place.uv(axis) : place.uv(axis) + to_float(place.offset[axis]) / size;
+GLASSBOX_INLINE Vec2<Real> in_texels(const Sampler& sampler, const auto& place, const Level<Real>& level, auto& probe) {
+    const auto along = [&](const Real& coordinate, int offset, AddressMode mode, const Real& size,
+                           Freedom freedom) -> Real {
+        const Real moved = offset == 0 ? coordinate : coordinate + to_float(offset) / size;
         if (place.cube_face != nullptr)
             return clamp<Real>(probe.nudge(freedom, moved * size), 0.0F, size * 0x1.fffffep-1F);
         return probe.nudge(freedom, reduce(mode, moved) * size);
     };
-    return {along(0, sampler.address_u, to_float(level.width), Freedom::texel_u),
-            along(1, sampler.address_v, to_float(level.height), Freedom::texel_v)};
+    return {along(place.uv.x(), place.offset[0], sampler.address_u, to_float(level.width), Freedom::texel_u),
+            along(place.uv.y(), place.offset[1], sampler.address_v, to_float(level.height), Freedom::texel_v)};
 }
 
-template <class Real>
-[[gnu::noinline]] FourTexels<Real> read_four_wrapped(const Texture& texture, int words, const Place<Real>& place,
-                                                     const Level<Real>& level, const TexelPair<Real>& x,
-                                                     const TexelPair<Real>& y, float share, auto& probe) {
+/// The 2x2 texels that a bilinear filter mixes, row by row.
+template <class Mixer, class Real>
+GLASSBOX_INLINE std::array<typename Mixer::Value, 4> read_four(const Texture& texture, const Mixer& mixer,
+                                                               const auto& place, const Level<Real>& level,
+                                                               const TexelPair<Real>& x, const TexelPair<Real>& y,
+                                                               float share, auto& probe) {
+    if constexpr (Laned<Real>) {
+        // Away from the sides nothing wraps, and they are a square in memory.
+        const MaskOf<Real> interior =
+            as_word(x.first) < as_word(level.width - 1) && as_word(y.first) < as_word(level.height - 1);
+        if (all(interior) && mixer.words() == 1 && place.cube_face == nullptr) [[likely]] {
+            const auto square = gather_squares(texture.image.plane(), level.index(x.first, y.first), level.width);
+            const auto read = [&](int i) { return mixer.read({square[i], 0U, 0U, 0U}); };
+            return {read(0), read(1), read(2), read(3)};
+        }
+    }
     const auto part = [](const TexelPair<Real>& pair, int step) {
         const float second = to_float(first_lane(pair.weight)) / full_weight;
         return step == 0 ? 1 - second : second;
     };
-    FourTexels<Real> stored;
-    for (int i = 0; i < 4; ++i) {
-        stored[i] = read_wrapped(texture, words, place, level, x.first + i % 2, y.first + i / 2,
-                                 share * part(x, i % 2) * part(y, i / 2), probe);
-    }
-    return stored;
-}
-
-template <class Mixer, class Real>
-GLASSBOX_INLINE std::array<typename Mixer::Value, 4> read_four(const Texture& texture, const Mixer& mixer,
-                                                               const Place<Real>& place, const Level<Real>& level,
-                                                               const TexelPair<Real>& x, const TexelPair<Real>& y,
-                                                               float share, auto& probe) {
-    // Away from the sides nothing wraps, and the two texels of a row come in one load.
-    const bool interior =
-        all(as_word(x.first) < as_word(level.width - 1) && as_word(y.first) < as_word(level.height - 1));
-    if (Laned<Real> && interior && mixer.words() == 1 && place.cube_face == nullptr) [[likely]] {
-        const IntOf<Real> index = level.index(x.first, y.first);
-        const auto upper = gather_pairs(texture.image.plane(), index);
-        const auto lower = gather_pairs(texture.image.plane(), index + level.width);
-        const auto read = [&](const WordOf<Real>& word) { return mixer.read({word, 0U, 0U, 0U}); };
-        return {read(upper[0]), read(upper[1]), read(lower[0]), read(lower[1])};
-    }
-
-    const FourTexels<Real> stored =
-        read_four_wrapped<Real>(texture, mixer.words(), Place<Real>(place), Level<Real>(level), TexelPair<Real>(x),
-                                TexelPair<Real>(y), share, probe);
-    return {mixer.read(stored[0]), mixer.read(stored[1]), mixer.read(stored[2]), mixer.read(stored[3])};
+    const auto read = [&](int right, int down) {
+        return mixer.read(read_wrapped(texture, mixer.words(), place, level, x.first + right, y.first + down,
+                                       share * part(x, right) * part(y, down), probe));
+    };
+    return {read(0, 0), read(1, 0), read(0, 1), read(1, 1)};
 }
 
 /// Only three texels meet at a cube's corner. The weight of the missing fourth is shared out among them.
@@ -143,8 +137,8 @@ void fill_cube_corner(const Mixer& mixer, const Level<Real>& level, const TexelP
 
 /// Filters one level: bilinear in the lanes that are `linear`, and the nearest texel in the others.
 template <class Mixer, class Real>
-GLASSBOX_INLINE typename Mixer::Value filter_level(const Texture& texture, const Mixer& mixer, const Place<Real>& place,
-                                                   const Level<Real>& level, const MaskOf<Real>& linear, float share,
+GLASSBOX_INLINE typename Mixer::Value filter_level(const Texture& texture, const Mixer& mixer, const auto& place,
+                                                   const Level<Real>& level, const auto& linear, float share,
                                                    auto& probe) {
     const Vec2<Real> at = in_texels(texture.sampler, place, level, probe);
     if (!any(linear))
@@ -153,8 +147,8 @@ GLASSBOX_INLINE typename Mixer::Value filter_level(const Texture& texture, const
 
     TexelPair<Real> x = texels_around(at.x()), y = texels_around(at.y());
     if (!all(linear)) {
-        x = {select(linear, x.first, nearest_texel(at.x())), select(linear, x.weight, 0)};
-        y = {select(linear, y.first, nearest_texel(at.y())), select(linear, y.weight, 0)};
+        x = {select(linear, x.first, nearest_texel(at.x())), select(MaskOf<Real>(linear), x.weight, 0)};
+        y = {select(linear, y.first, nearest_texel(at.y())), select(MaskOf<Real>(linear), y.weight, 0)};
     }
     auto texel = read_four(texture, mixer, place, level, x, y, share, probe);
     if (place.cube_face != nullptr) fill_cube_corner(mixer, level, x, y, texel);
@@ -163,21 +157,22 @@ GLASSBOX_INLINE typename Mixer::Value filter_level(const Texture& texture, const
 
 /// Filters the one or two levels that a level of detail calls for. At 0 or less the texture is magnified.
 template <class Mixer, class Real>
-GLASSBOX_INLINE Vec4<Real> filter(const Texture& texture, const Mixer& mixer, const Place<Real>& place, const Real& lod,
+GLASSBOX_INLINE Vec4<Real> filter(const Texture& texture, const Mixer& mixer, const auto& place, const Real& lod,
                                   float share, auto& probe) {
     const Sampler& sampler = texture.sampler;
     const int levels = texture.image.info().levels;
     MaskOf<Real> linear = sampler.min_filter == Filter::linear;
     if (sampler.mag_filter != sampler.min_filter) linear = linear == (lod > 0.0F);
 
-    const TexelPair<Real> level = choose_levels(sampler.mipmap_filter, lod, levels);
+    TexelPair<Real> level = choose_levels(sampler.mipmap_filter, lod, levels);
+    level.first = predictable(level.first);
     const float coarse_share = share * to_float(first_lane(level.weight)) / full_weight;
-    const auto fine = filter_level(texture, mixer, place, {texture.image, level.first, place.layer}, linear,
+    const auto fine = filter_level(texture, mixer, place, Level<Real>(texture.image, level.first, place.layer), linear,
                                    share - coarse_share, probe);
     if (all(level.weight == 0)) return mixer.color(fine);
     const auto coarse =
-        filter_level(texture, mixer, place, {texture.image, min(level.first + 1, levels - 1), place.layer}, linear,
-                     coarse_share, probe);
+        filter_level(texture, mixer, place, Level<Real>(texture.image, min(level.first + 1, levels - 1), place.layer),
+                     linear, coarse_share, probe);
     return mixer.color(mixer.mix(fine, coarse, level.weight));
 }
 

@@ -2,6 +2,10 @@
 
 #include <algorithm>
 
+#ifdef __linux__
+#include <sys/mman.h>
+#endif
+
 #include "raster/error.hpp"
 
 namespace glassbox {
@@ -28,6 +32,15 @@ void check_shape(const ImageInfo& info) {
             "is multisampled, so it cannot have mipmaps or be a cube");
 }
 
+/// The rows of a tile lie far apart, and would each be on a page of their own.
+void ask_for_huge_pages([[maybe_unused]] void* memory, [[maybe_unused]] std::size_t bytes) {
+#ifdef __linux__
+    constexpr std::size_t huge_page = 2 << 20;
+    if (std::align(huge_page, huge_page, memory, bytes) != nullptr)
+        madvise(memory, bytes / huge_page * huge_page, MADV_HUGEPAGE);
+#endif
+}
+
 }  // namespace
 
 Image::Image(ImageInfo description) : storage_(std::make_shared<Storage>()) {
@@ -42,8 +55,13 @@ Image::Image(ImageInfo description) : storage_(std::make_shared<Storage>()) {
     if (bytes > max_image_bytes)
         fail(title(info()), " needs ", bytes >> 20, " MiB; the limit is ", max_image_bytes >> 20);
     // calloc leaves the zeroing to the first touch, on whichever thread that is. Wide loads may run past the end.
-    storage_->words.reset(static_cast<std::uint32_t*>(std::calloc(bytes + sizeof(WordLanes), 1)));
-    if (!storage_->words) fail("out of memory: ", title(info()), " needs ", bytes >> 20, " MiB");
+    std::size_t room = bytes + 2 * sizeof(WordLanes);
+    void* memory = std::calloc(room, 1);
+    if (memory == nullptr) fail("out of memory: ", title(info()), " needs ", bytes >> 20, " MiB");
+    storage_->memory.reset(memory);
+    // On a cache line, so that threads which draw neighbouring tiles share none.
+    storage_->words = static_cast<std::uint32_t*>(std::align(sizeof(WordLanes), bytes, memory, room));
+    ask_for_huge_pages(plane(), bytes);
 }
 
 void Image::check(const Texel& at) const {

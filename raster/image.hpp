@@ -64,7 +64,7 @@ public:
     std::uint8_t read_stencil(const Texel& at) const;
 
     std::uint32_t* plane(int word = 0, int sample = 0) const {
-        return storage_->words.get() + static_cast<std::size_t>(sample * format().words + word) * storage_->plane_size;
+        return storage_->words + static_cast<std::size_t>(sample * format().words + word) * storage_->plane_size;
     }
     /// Where each level starts in a plane.
     const std::array<std::int32_t, 16>& level_starts() const { return storage_->level_starts; }
@@ -86,7 +86,8 @@ private:
         RowOrder row_order = RowOrder::top_down;
         std::array<std::int32_t, 16> level_starts{};
         std::size_t plane_size = 0;
-        std::unique_ptr<std::uint32_t, void (*)(void*)> words{nullptr, std::free};
+        std::unique_ptr<void, void (*)(void*)> memory{nullptr, std::free};
+        std::uint32_t* words = nullptr;
     };
     void check(const Texel& at) const;
 

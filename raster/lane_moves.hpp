@@ -96,41 +96,6 @@ struct Spilled {
     }
 };
 
-namespace simd {
-template <class D>
-GLASSBOX_INLINE hn::Vec<D> load_pairs(D tag, const std::uint32_t* base, const std::uint32_t* index) {
-    constexpr int pairs = static_cast<int>(hn::MaxLanes(D{})) / 2;
-    if constexpr (pairs == 1) {
-        return hn::LoadU(tag, base + *index);
-#if HWY_ARCH_X86
-    } else if constexpr (pairs == 2) {  // the second load merges itself in
-        const __m128 low = _mm_castsi128_ps(_mm_loadu_si64(base + index[0]));
-        return {_mm_castps_si128(_mm_loadh_pi(low, reinterpret_cast<const __m64*>(base + index[1])))};
-#endif
-    } else {
-        const hn::Half<D> half;
-        return hn::Combine(tag, load_pairs(half, base, index + pairs / 2), load_pairs(half, base, index));
-    }
-}
-}  // namespace simd
-
-/// base[index] and base[index + 1].
-inline std::array<std::uint32_t, 2> gather_pairs(const std::uint32_t* base, std::int32_t index) {
-    return {base[index], base[index + 1]};
-}
-GLASSBOX_INLINE std::array<WordLanes, 2> gather_pairs(const std::uint32_t* base, const IntLanes& index) {
-    using namespace simd;
-    const Spilled<std::uint32_t> at(as_word(index));
-    const auto pairs = [&](int first_lane) { return load_pairs(WordLanes::Tag{}, base, at.lanes + first_lane); };
-    std::array<WordLanes, 2> result;
-    GLASSBOX_EACH_REGISTER (i) {
-        const auto low = pairs(i * per_register), high = pairs(i * per_register + per_register / 2);
-        result[0].part[i] = hn::ConcatEven(WordLanes::Tag{}, high, low);
-        result[1].part[i] = hn::ConcatOdd(WordLanes::Tag{}, high, low);
-    }
-    return result;
-}
-
 /// from[0], from[3], ...; from[1], from[4], ...; and from[2], from[5], ...
 GLASSBOX_INLINE std::array<WordLanes, 3> load_threes(const std::uint32_t* from) {
     std::array<WordLanes, 3> result;

@@ -1,5 +1,5 @@
 // Sixteen numbers that behave like one: the fast twin of scalar.hpp.
-// Only this file and lane_moves.hpp know which instructions the processor has.
+// Only the lane*.hpp files know which instructions the processor has.
 #pragma once
 
 #include <hwy/highway.h>
@@ -29,11 +29,16 @@ static_assert(per_register >= 4, "glassbox needs SSSE3, AVX2, AVX-512 or NEON.")
 
 /// Sixteen booleans.
 struct LaneMask {
-    simd::hn::Mask<simd::Tag<float>> part[simd::registers];
+    mutable simd::hn::Mask<simd::Tag<float>> part[simd::registers];
 
     LaneMask() = default;
     GLASSBOX_INLINE LaneMask(std::same_as<bool> auto value) {
-        GLASSBOX_EACH_REGISTER (i) part[i] = simd::hn::FirstN(simd::Tag<float>{}, value ? simd::per_register : 0);
+#if HWY_TARGET <= HWY_AVX3
+        part[0].raw = value ? 0xffff : 0;
+#else
+        GLASSBOX_EACH_REGISTER (i)
+            part[i] = simd::hn::MaskFromVec(simd::hn::Set(simd::Tag<float>{}, as_float(value ? ~0U : 0U)));
+#endif
     }
 
     /// Bit n stands for lane n.
@@ -85,12 +90,12 @@ struct LaneMask {
 
 GLASSBOX_INLINE bool any(const LaneMask& mask) {
     auto either = mask.part[0];
-    GLASSBOX_EACH_REGISTER (i) either = simd::hn::Or(either, mask.part[i]);
+    GLASSBOX_EACH_REGISTER (i) either = i == 0 ? either : simd::hn::Or(either, mask.part[i]);
     return !simd::hn::AllFalse(simd::Tag<float>{}, either);
 }
 GLASSBOX_INLINE bool all(const LaneMask& mask) {
     auto both = mask.part[0];
-    GLASSBOX_EACH_REGISTER (i) both = simd::hn::And(both, mask.part[i]);
+    GLASSBOX_EACH_REGISTER (i) both = i == 0 ? both : simd::hn::And(both, mask.part[i]);
     return simd::hn::AllTrue(simd::Tag<float>{}, both);
 }
 
@@ -98,7 +103,8 @@ GLASSBOX_INLINE bool all(const LaneMask& mask) {
 template <class T>
 struct Wide {
     using Tag = simd::Tag<T>;
-    simd::hn::Vec<Tag> part[simd::registers];
+    // `mutable` only because g++ 12 will not keep a const local struct in registers.
+    mutable simd::hn::Vec<Tag> part[simd::registers];
 
     Wide() = default;
     template <Plain U>

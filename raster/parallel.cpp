@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <atomic>
+#include <vector>
 
 #ifdef GLASSBOX_PLAIN_THREADS
 #include <future>
-#include <vector>
 #else
 #include <oneapi/tbb/parallel_for.h>
 #include <oneapi/tbb/task_arena.h>
@@ -33,18 +33,33 @@ int core_count() { return tbb::this_task_arena::max_concurrency(); }
 int available_threads() { return core_count(); }
 
 void parallel_for(int count, int threads, const std::function<void(int, int)>& body) {
-    std::atomic<int> next = 0;
-    const auto work = [&](int worker) {
+    const int workers = count <= 1 ? 1 : std::min(count, threads > 0 ? threads : available_threads());
+    if (workers == 1) {
+        for (int item = 0; item < count; ++item) body(item, 0);
+        return;
+    }
+
+    // Each worker has a share of its own, the same from call to call, so it finds its data still in its cache.
+    // Once that is done, it helps with the others'.
+    struct alignas(64) Share {
+        std::atomic<std::int64_t> taken = 0;
+    };
+    std::vector<Share> shares(workers);
+    std::atomic<bool> failed = false;
+    const auto start_of = [&](std::int64_t share) { return share * count / workers; };
+    run_workers(workers, [&](int worker) {
         try {
-            for (int item = next++; item < count; item = next++) body(item, worker);
+            for (int turn = 0; turn < workers; ++turn) {
+                const int share = (worker + turn) % workers;
+                for (std::int64_t item = 0;
+                     !failed && (item = start_of(share) + shares[share].taken++) < start_of(share + 1);)
+                    body(static_cast<int>(item), worker);
+            }
         } catch (...) {
-            next = count;
+            failed = true;
             throw;
         }
-    };
-    const int workers = count <= 1 ? 1 : std::min(count, threads > 0 ? threads : available_threads());
-    if (workers == 1) return work(0);
-    run_workers(workers, work);
+    });
 }
 
 }  // namespace glassbox

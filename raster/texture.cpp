@@ -28,14 +28,15 @@ Place<Real> place_of(const ImageInfo& image, const Lookup<Real>& lookup, const C
 
 /// The footprint with its level of detail biased, but not yet clamped.
 template <class Real>
-GLASSBOX_INLINE Footprint<Real> find_footprint(const Texture& texture, const Lookup<Real>& lookup,
-                                               const Place<Real>& place, int max_anisotropy, auto& probe) {
+GLASSBOX_INLINE Footprint<Real> find_footprint(const Texture& texture, const Lookup<Real>& lookup, const auto& place,
+                                               int max_anisotropy, auto& probe) {
     const Real bias = lookup.lod + texture.sampler.lod_bias;
     if (!lookup.has_gradients) return {bias, 1.0F, place.uv};
 
     const auto side = [&](const Vec3<Real>& change) -> Vec2<Real> {
-        if (place.cube_face == nullptr) return {change.x(), change.y()};
-        return place.cube_face->gradient(lookup.at.template head<3>(), change);
+        const CubeFace<Real>* face = place.cube_face;
+        if (face == nullptr) return {change.x(), change.y()};
+        return face->gradient(lookup.at.template head<3>(), change);
     };
     const Vector2f size(to_float(texture.image.info().width), to_float(texture.image.info().height));
     Footprint<Real> footprint = footprint_of(side(lookup.ddx), side(lookup.ddy), size, max_anisotropy);
@@ -88,7 +89,7 @@ GLASSBOX_FLATTEN [[gnu::noinline]] Vec4<Lanes> sample_2d(const Texture& texture,
                                                          const auto& make_mixer) {
     const NoProbe probe;
     const Mixer mixer = make_mixer();
-    const Place<Lanes> place{{lookup.at.x(), lookup.at.y()}, 0};
+    const FlatPlace<Lanes> place{{lookup.at.x(), lookup.at.y()}};
     if (texture.needs_gradients())
         return filter(texture, mixer, place,
                       clamp_lod(texture.sampler, find_footprint(texture, lookup, place, 1, probe).lod), 1, probe);

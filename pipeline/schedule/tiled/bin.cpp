@@ -1,5 +1,7 @@
 #include "pipeline/schedule/tiled/bin.hpp"
 
+#include <cstring>
+
 namespace glassbox::tiled {
 
 void Bin::clear() {

@@ -2,19 +2,6 @@
 #include "pipeline/schedule/tiled/shading_queue.hpp"
 
 namespace glassbox::tiled {
-namespace {
-
-/// The stored words of one block, as merge_fragment() asks for them.
-struct TileBlock {
-    const TileBuffer& tile;
-    int block;
-
-    WordLanes& color(int target, int sample, int word) const { return tile.color(target, sample, word)[block]; }
-    WordLanes& depth(int sample) const { return tile.depth(sample)[block]; }
-    WordLanes& stencil(int sample) const { return tile.stencil(sample)[block]; }
-};
-
-}  // namespace
 
 /// An entry's part of one row of results, back in the lanes of its block.
 GLASSBOX_INLINE Lanes ShadingQueue::output_of(const Entry& entry, const Lanes* row) const {
@@ -83,16 +70,34 @@ GLASSBOX_FLATTEN void ShadingQueue::blend_colors() {
     }
 }
 
-GLASSBOX_FLATTEN void ShadingQueue::merge_fragments() {
+/// The tests that had to wait for the shader. They leave in each entry the samples that passed.
+GLASSBOX_FLATTEN void ShadingQueue::test_fragments() {
     const DrawCall& call = draw_->call;
-    const std::array<DepthStencilRules, 2> rules{DepthStencilRules(call, false), DepthStencilRules(call, true)};
-    for (const Entry& entry : std::span(entries_).first(entry_count_)) {
-        Fragment<Lanes> fragments = fragments_of(entry, true);
-        fragments.coverage = select(LaneMask::from_bits(entry.lanes), fragments.coverage, 0U);
-        const auto output = [&](int slot) { return output_of(entry, &outputs_[slot * max_batch_packets]); };
-        merge_fragment(call, rules[entry.record->front_facing() ? 1 : 0], spread(*entry.record).planes, fragments,
-                       output, TileBlock{tile_, entry.block}, probe_);
-    }
+    const std::array<DepthStencilRules, 2> sides{DepthStencilRules(call, false), DepthStencilRules(call, true)};
+    const auto test_all = [&](int samples, bool may_have_stencil, auto& probe) {
+        for (Entry& entry : std::span(entries_).first(entry_count_)) {
+            const auto output = [&](int slot) { return output_of(entry, &outputs_[slot * max_batch_packets]); };
+            const Fragment<Lanes> fragments = fragments_of(entry, samples);
+            const WordLanes surviving = surviving_samples(call, fragments, output, probe);
+            DepthStencilRules rules = sides[entry.record->front_facing() ? 1 : 0];
+            rules.has_stencil &= may_have_stencil;
+
+            for (int sample = 0; sample < samples; ++sample) {
+                LaneMask alive = LaneMask::from_bits(entry.lanes) && (surviving & (1U << sample)) != 0U;
+                if (rules.has_depth) {
+                    const IntLanes depth =
+                        depth_of_sample(call, spread(*entry.record).planes, fragments, sample, output);
+                    alive = stencil_and_depth_test(rules, alive, depth, tile_.depth(sample)[entry.block],
+                                                   tile_.stencil(sample)[entry.block], probe);
+                }
+                entry.coverage[sample] = static_cast<std::uint16_t>(alive.bits());
+            }
+        }
+    };
+    const NoProbe none;
+    const bool usual =
+        call.targets.samples == 1 && !sides[0].has_stencil && !sides[1].has_stencil && probe_.probe == nullptr;
+    usual ? test_all(1, false, none) : test_all(call.targets.samples, true, probe_);
 }
 
 }  // namespace glassbox::tiled

@@ -16,7 +16,8 @@ GLASSBOX_INLINE void ShadingQueue::interpolate_whole(const Entry& entry, Slots<L
     const float* c = draw_->varyings + record.varyings[2];
     const UnpackedRecord primitive = spread(record);
     interpolate(
-        draw_->call, primitive.planes, primitive.front_facing, primitive.id, fragments_of(entry, draw_->sees_coverage),
+        draw_->call, primitive.planes, primitive.front_facing, primitive.id,
+        fragments_of(entry, draw_->sees_coverage ? draw_->call.targets.samples : 0),
         [&](int i) {
             return std::array<Lanes, 3>{a[i], b[i], c[i]};
         },
@@ -52,7 +53,8 @@ GLASSBOX_FLATTEN [[gnu::noinline]] void ShadingQueue::interpolate_packed(const s
     if (draw_->sees_coverage) {
         std::array<std::uint32_t, lane_count> coverage;
         for (int lane = 0; lane < lane_count; ++lane)
-            coverage[lane] = fragments_of(entries_[packed[lane] >> 12], true).coverage[packed[lane] & 15];
+            coverage[lane] =
+                fragments_of(entries_[packed[lane] >> 12], draw_->call.targets.samples).coverage[packed[lane] & 15];
         fragments.coverage = WordLanes::load(coverage.data());
     }
     const UnpackedRecord primitive = unpack_record([&](int group) {
@@ -82,9 +84,8 @@ GLASSBOX_FLATTEN void ShadingQueue::flush() {
 
     draw_->call.draw.program.fragment()->run(batch);
 
-    if (draw_->shading == Shading::when_visible) replace_colors(batch.packets());
-    if (draw_->shading == Shading::after_tests) blend_colors();
-    if (draw_->shading == Shading::before_tests) merge_fragments();
+    if (draw_->shading == Shading::before_tests) test_fragments();
+    draw_->replaces_colors ? replace_colors(batch.packets()) : blend_colors();
     entry_count_ = whole_count_ = packed_count_ = 0;
 }
 

@@ -50,10 +50,11 @@ private:
         bool whole;
     };
 
-    GLASSBOX_INLINE Fragment<Lanes> fragments_of(const Entry& entry, bool with_coverage) const {
+    /// With the coverage of as many samples as are asked for.
+    GLASSBOX_INLINE Fragment<Lanes> fragments_of(const Entry& entry, int samples) const {
         Fragment<Lanes> fragments{x_in_block() + (tile_.left() + entry.block % blocks_across * block_size),
                                   y_in_block() + (tile_.top() + entry.block / blocks_across * block_size), 0U};
-        for (int sample = 0; with_coverage && sample < draw_->call.targets.samples; ++sample)
+        for (int sample = 0; sample < samples; ++sample)
             fragments.coverage |= select(LaneMask::from_bits(entry.coverage[sample]), 1U << sample, 0U);
         return fragments;
     }
@@ -65,7 +66,7 @@ private:
     Lanes output_of(const Entry& entry, const Lanes* row) const;
     void replace_colors(int packets);
     void blend_colors();
-    void merge_fragments();
+    void test_fragments();
 
     TileBuffer& tile_;
     const TiledDraw* draw_ = nullptr;

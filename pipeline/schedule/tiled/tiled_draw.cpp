@@ -11,6 +11,16 @@ bool writes_any_color(const DrawCall& call) {
     return false;
 }
 
+bool replaces_every_color(const DrawCall& call) {
+    for (int target = 0; target < call.targets.color_count; ++target) {
+        const TargetState rules = call.state.target(target);
+        const unsigned channels = (1U << call.targets.color_format[target]->channels) - 1;
+        if (!writes_target(call, target) || rules.blend != Blend{} || (rules.write_mask & channels) != channels)
+            return false;
+    }
+    return true;
+}
+
 bool inputs_see_coverage(const DrawCall& call) {
     const Linkage& links = call.links;
     return links.fragment_in.sample_mask || links.fragment_in.helper ||
@@ -28,13 +38,7 @@ Shading shading_of(const DrawCall& call) {
     if (!writes_any_color(call)) return Shading::never;
 
     if (inputs_see_coverage(call)) return Shading::before_tests;
-    for (int target = 0; target < call.targets.color_count; ++target) {
-        const TargetState rules = state.target(target);
-        const unsigned channels = (1U << call.targets.color_format[target]->channels) - 1;
-        if (!writes_target(call, target) || rules.blend != Blend{} || (rules.write_mask & channels) != channels)
-            return Shading::after_tests;
-    }
-    return Shading::when_visible;
+    return replaces_every_color(call) ? Shading::when_visible : Shading::after_tests;
 }
 
 /// Fragments wait in a queue before they are merged, so an early test may see values that are out of date.
@@ -58,6 +62,7 @@ void keep_only_sure_failures(std::array<DepthStencilRules, 2>& sides, bool shade
 
 TiledDraw::TiledDraw(const Draw& draw, const TargetLayout& targets)
     : call(draw, targets),
+      replaces_colors(replaces_every_color(call)),
       shading(shading_of(call)),
       early{DepthStencilRules(call, false), DepthStencilRules(call, true)},
       sees_coverage(inputs_see_coverage(call)),

@@ -20,6 +20,8 @@ struct TiledDraw {
 
     /// The scissor is folded into its `drawable` where that is safe.
     DrawCall call;
+    /// Does it write every channel of every target, whatever they hold?
+    bool replaces_colors;
     Shading shading;
     /// What is tested as the primitive is walked, for back and front faces. For `before_tests` that is only
     /// what is sure to fail later too, and nothing is written.

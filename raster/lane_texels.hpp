@@ -1,0 +1,62 @@
+// Texels for sixteen lanes at once. Nothing here changes a value.
+#pragma once
+
+#include "raster/lane_moves.hpp"
+
+namespace glassbox {
+
+/// Returns `x`, which is small and not negative. Where all lanes agree it is found by branches, which the processor
+/// predicts, so the work that depends on it can start before it is known.
+GLASSBOX_INLINE IntLanes predictable(const IntLanes& x) {
+    int guess = 0;
+    while (all(x > guess)) ++guess;
+    if (all(x == guess)) [[likely]]
+        return guess;
+    return x;
+}
+inline std::int32_t predictable(std::int32_t x) { return x; }
+
+namespace simd {
+template <class D>
+GLASSBOX_INLINE hn::Vec<D> load_pairs(D tag, const std::uint32_t* base, const std::uint32_t* index) {
+    constexpr int pairs = static_cast<int>(hn::MaxLanes(D{})) / 2;
+    if constexpr (pairs == 1) {
+        return hn::LoadU(tag, base + *index);
+#if HWY_ARCH_X86
+    } else if constexpr (pairs == 2) {  // the second load merges itself in
+        const __m128 low = _mm_castsi128_ps(_mm_loadu_si64(base + index[0]));
+        return {_mm_castps_si128(_mm_loadh_pi(low, reinterpret_cast<const __m64*>(base + index[1])))};
+#endif
+    } else {
+        const hn::Half<D> half;
+        return hn::Combine(tag, load_pairs(half, base, index + pairs / 2), load_pairs(half, base, index));
+    }
+}
+}  // namespace simd
+
+/// The 2x2 words of an image that start at base[index], row by row. Two neighbours come in one load.
+GLASSBOX_INLINE std::array<WordLanes, 4> gather_squares(const std::uint32_t* base, const IntLanes& index,
+                                                        const IntLanes& width) {
+    using namespace simd;
+    const Spilled<std::uint32_t> upper(as_word(index));
+    std::array<WordLanes, 4> result;
+    const auto load_row = [&](const std::uint32_t* row, const std::uint32_t* at, WordLanes& left, WordLanes& right) {
+        const WordLanes::Tag tag;
+        GLASSBOX_EACH_REGISTER (i) {
+            const auto low = load_pairs(tag, row, at + i * per_register);
+            const auto high = load_pairs(tag, row, at + i * per_register + per_register / 2);
+            left.part[i] = hn::ConcatEven(tag, high, low);
+            right.part[i] = hn::ConcatOdd(tag, high, low);
+        }
+    };
+    if (const int same_width = first_lane(width); all(width == same_width)) [[likely]] {
+        load_row(base, upper.lanes, result[0], result[1]);
+        load_row(base + same_width, upper.lanes, result[2], result[3]);
+    } else {
+        load_row(base, upper.lanes, result[0], result[1]);
+        load_row(base, Spilled<std::uint32_t>(as_word(index + width)).lanes, result[2], result[3]);
+    }
+    return result;
+}
+
+}  // namespace glassbox
