@@ -90,7 +90,7 @@ struct Variant {
     Op op = Op::copy;
     unsigned scalars = 0;
 
-    auto operator<=>(const Variant& other) const = default;
+    bool operator<(const Variant& other) const { return std::pair(op, scalars) < std::pair(other.op, other.scalars); }
 };
 
 struct Variants {
