@@ -216,8 +216,8 @@ bool Translator::unroll(const Block& header, const std::function<void()>& round)
 /// Makes a real loop. This fails, having learnt better, if a round changes a cell that was not expected to change.
 bool Translator::repeat(const Block& header, const std::function<void()>& round) {
     const Edge entry{graph_.path, cells_};
-    const Value in_batch = graph_.share(Op::in_batch, {});
-    const Value entering = graph_.mask() == yes ? in_batch : graph_.mask() & in_batch;
+    const Value may_loop = graph_.append(Op::may_loop, {no});
+    const Value entering = graph_.mask() == yes ? may_loop : graph_.mask() & may_loop;
     const std::uint32_t loop = graph_.append(Op::loop_begin, {}).word;
     const Value running = graph_.append(Op::loop_value, {entering}, static_cast<int>(loop));
     std::set<int>& carried = carried_[header.label];

@@ -24,7 +24,7 @@ Module::Module(Source source) : declared(std::move(source)), uniforms(declared.b
 
     const auto [graph, written] = translate(declared, uniforms, false);
     choose_outputs(written);
-    keep_chosen_outputs(*graph);
+    fit_to_stage(*graph);
     const NodeFlags live = find_live(*graph);
     choose_inputs(*graph, live);
     note_used_uniforms(*graph, live);
@@ -64,7 +64,8 @@ void Module::choose_outputs(const std::vector<bool>& written) {
              ": early_fragment_tests together with discard, or a depth or mask output, is not supported");
 }
 
-void Module::keep_chosen_outputs(Graph& graph) const {
+/// Turns the declared outputs into the chosen slots, and adds what the stage calls for.
+void Module::fit_to_stage(Graph& graph) const {
     for (Node& node : graph.nodes) {
         if (node.op == Op::output && (node.detail = output_slots[node.detail]) < 0) node.remove();
         if (node.op != Op::emit) continue;
@@ -73,6 +74,9 @@ void Module::keep_chosen_outputs(Graph& graph) const {
             if (output_slots[number] >= 0) kept.push_back(node.operands[number + 1]);
         node.operands = std::move(kept);
     }
+    if (without_quads.stage == Stage::geometry) place_vertices(graph, without_quads);
+    if (without_quads.stage == Stage::fragment)
+        keep_helpers_out_of_loops(graph, declared.inputs.number_of(Builtin::helper));
 }
 
 /// Each input costs interpolation, so only those that can affect an output are listed.
@@ -147,7 +151,6 @@ void Module::drop_reports_of_unused_values(Graph& graph) const {
 Code Module::lower(Graph& graph) const {
     for (Node& node : graph.nodes)
         if (node.op == Op::input && (node.detail = input_slots.at(node.detail)) < 0) node.remove();
-    if (without_quads.stage == Stage::geometry) place_vertices(graph, without_quads);
     NodeFlags live = find_live(graph);
     const std::vector<DraftStep> steps = list_steps(graph, live);
     return assign_places(graph, live, steps, without_quads);
@@ -157,7 +160,7 @@ const Code& Module::reporting_code() const {
     std::call_once(made_reporting_code_, [&] {
         Uniforms same = uniforms;
         const std::unique_ptr<Graph> graph = translate(declared, same, true).graph;
-        keep_chosen_outputs(*graph);
+        fit_to_stage(*graph);
         drop_reports_of_unused_values(*graph);
         reporting_code_ = lower(*graph);
     });

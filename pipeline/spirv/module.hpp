@@ -25,7 +25,7 @@ struct Module {
 
 private:
     void choose_outputs(const std::vector<bool>& written);
-    void keep_chosen_outputs(Graph& graph) const;
+    void fit_to_stage(Graph& graph) const;
     void choose_inputs(const Graph& graph, const std::vector<bool>& live);
     void note_used_uniforms(const Graph& graph, const std::vector<bool>& live);
     void drop_reports_of_unused_values(Graph& graph) const;

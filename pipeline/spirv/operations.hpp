@@ -91,7 +91,7 @@ enum class Op : std::uint8_t {
     uniform,     ///< number `detail` of the uniforms
     input,       ///< number `detail` of the inputs
     loop_value,  ///< its first operand as a loop starts, and after that its second as the last round left it
-    in_batch,    ///< false in the lanes that pad a batch
+    may_loop,    ///< false in the lanes that pad a batch, and in helpers (the operand); see keep_helpers_out_of_loops
     pick,        ///< the first operand says which of the others
     uniform_at,  ///< the uniform number `detail` + the first operand, which is at most the second
     load,        ///< from the invocation's own memory, at the address `detail` + operand

@@ -5,6 +5,15 @@
 namespace glassbox::spirv {
 namespace {
 
+/// The operands that a node compares across the quad.
+Values differentiated_by(const Graph& graph, const Node& node) {
+    if (node.op == Op::derivative) return node.operands;
+    if (node.op != Op::texture || graph.texture_reads[node.detail].gradients != TextureRead::Gradients::from_quad)
+        return {};
+    const auto coordinate = node.operands.begin() + TextureOperand::at;
+    return {coordinate, coordinate + graph.texture_reads[node.detail].dimensions};
+}
+
 class Fuser {
 public:
     Fuser(Graph& graph, NodeFlags& live) : graph_(graph), live_(live), uses_(graph.nodes.size()) {
@@ -142,16 +151,29 @@ NodeFlags find_live(const Graph& graph) {
 
 NodeFlags find_shared_with_quad(const Graph& graph, const NodeFlags& live) {
     NodeFlags shared(graph.nodes.size());
-    for (std::size_t i = 0; i < shared.size(); ++i) {
-        const Node& node = graph.nodes[i];
-        if (!live[i] || node.path == 0) continue;
-        if (node.op == Op::derivative) flag_sources(graph, node.operands, shared);
-        if (node.op == Op::texture && graph.texture_reads[node.detail].gradients == TextureRead::Gradients::from_quad) {
-            const auto coordinate = node.operands.begin() + TextureOperand::at;
-            flag_sources(graph, {coordinate, coordinate + graph.texture_reads[node.detail].dimensions}, shared);
-        }
-    }
+    for (std::size_t i = 0; i < shared.size(); ++i)
+        if (live[i] && graph.nodes[i].path != 0) flag_sources(graph, differentiated_by(graph, graph.nodes[i]), shared);
     return shared;
+}
+
+void keep_helpers_out_of_loops(Graph& graph, int helper_input) {
+    const Value helper = graph.share(Op::input, {}, helper_input);
+    const NodeFlags live = find_live(graph);
+    NodeFlags deciding(live.size()), differentiated(live.size());
+    for (std::size_t i = 0; i < live.size(); ++i) {
+        if (graph.nodes[i].op == Op::loop_end) flag_sources(graph, graph.nodes[i].operands, deciding);
+        // What is stored may be loaded for a derivative.
+        if (graph.nodes[i].op == Op::store) flag_sources(graph, graph.nodes[i].operands, differentiated);
+        if (live[i]) flag_sources(graph, differentiated_by(graph, graph.nodes[i]), differentiated);
+    }
+    bool inputs_decide = false;
+    for (std::size_t i = 0; i < live.size(); ++i)
+        inputs_decide |= deciding[i] && (graph.nodes[i].op == Op::input || graph.nodes[i].op == Op::load);
+    for (std::size_t i = 0; i < live.size() && inputs_decide; ++i) {
+        if (graph.nodes[i].op != Op::may_loop) continue;
+        graph.nodes[i].operands = {helper};
+        graph.nodes[i].detail = static_cast<int>(differentiated[i]);
+    }
 }
 
 void place_vertices(Graph& graph, const ShaderInfo& info) {

@@ -18,6 +18,10 @@ NodeFlags find_live(const Graph& graph);
 /// never skipped, or the result would depend on which other quads share the batch.
 NodeFlags find_shared_with_quad(const Graph& graph, const NodeFlags& live);
 
+/// Outside its triangle a pixel has inputs that the shader was never meant to see, and a loop on those may not end.
+/// So if inputs decide any loop, helpers stay out of all, or where a derivative needs the result, quads of helpers do.
+void keep_helpers_out_of_loops(Graph& graph, int helper_input);
+
 /// If a geometry shader emits at the same points in every invocation, this makes its vertices ordinary outputs.
 void place_vertices(Graph& graph, const ShaderInfo& info);
 

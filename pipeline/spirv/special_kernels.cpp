@@ -19,10 +19,14 @@ class Task : public SpecialStep<Real> {
 public:
     using Base::Base;
 
-    const Step* in_batch() const {
+    const Step* may_loop() const {
+        const bool by_quad = special_.detail != 0 && machine_.info.needs_quads;
         return for_each_packet([&](int packet) {
+            Int helper = as_int(operand(0, packet));
+            if (by_quad)
+                for (const Real& corner : corners(0, packet)) helper &= as_int(corner);
             const Int invocation = lane_number() + packet * width_of<Real>;
-            result(0, packet) = as_float(select(invocation < machine_.invocations, 1, 0));
+            result(0, packet) = as_float(select(invocation < machine_.invocations && helper == 0, 1, 0));
         });
     }
 
@@ -161,7 +165,7 @@ template <class Real>
 Kernel<Real> special_kernel(Op op) {
     using Work = Task<Real>;
     switch (op) {
-        case Op::in_batch: return run_task<Real, &Work::in_batch>;
+        case Op::may_loop: return run_task<Real, &Work::may_loop>;
         case Op::pick: return run_task<Real, &Work::pick>;
         case Op::uniform_at: return run_task<Real, &Work::uniform_at>;
         case Op::load: return run_task<Real, &Work::load>;

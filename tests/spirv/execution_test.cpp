@@ -132,6 +132,22 @@ TEST_CASE("a demoted pixel is discarded, but runs on as a helper") {
     CHECK(run(*shader, quad) == std::vector<Record>{{{"discard", {1}}}, {{"r", {2}}}, {{"r", {2}}}, {{"r", {2}}}});
 }
 
+TEST_CASE("a pixel outside the triangle enters a loop only if a neighbour's derivative needs it") {
+    const std::string loop = "void main() { float count = 0; for (float t = 0; t < 1; t += a.x) ++count; ";
+    const auto pixel = [](double step, double helper) {
+        return Record{{"a", {step, 0, 0, 0}}, {"gl_HelperInvocation", {helper}}};
+    };
+    CHECK(run(*fragment_shader(loop + "r.x = count; }"), {pixel(0.25, 0), pixel(-1, 1)})[0].at("r")[0] == 4);
+
+    std::vector quads{pixel(0.25, 0), pixel(0.125, 1), pixel(1, 1), pixel(1, 1)};
+    quads.resize(8, pixel(-1, 1));
+    CHECK(run(*fragment_shader(loop + "r.x = dFdx(count); }"), quads)[0].at("r")[0] == 8 - 4);
+
+    const auto uniform_loop =
+        fragment_shader("uniform int k; void main() { for (int i = 0; i < k; ++i) r += a; }", {{{"k", {1}}}});
+    CHECK(uniform_loop->info().inputs.find(Builtin::helper) == nullptr);
+}
+
 TEST_CASE("1D and rectangle textures are 2D images") {
     const Texture row{coordinate_image({.width = 8, .height = 1})}, square{coordinate_image({.width = 8, .height = 8})};
     CHECK(result_of(R"(uniform sampler1D row; uniform sampler2DRect square;

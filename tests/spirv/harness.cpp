@@ -22,7 +22,9 @@ std::vector<std::uint32_t> run_at_width(const Shader& shader, const std::vector<
         for (const Variable& input : info.inputs.variables)
             for (int i = 0; i < input.components; ++i)
                 word(in, input.slot + i, invocation) =
-                    spirv::word_for(invocations[invocation].at(input.name).at(i), input.type).value();
+                    input.builtin == Builtin::helper && !invocations[invocation].contains(input.name)
+                        ? 0
+                        : spirv::word_for(invocations[invocation].at(input.name).at(i), input.type).value();
 
     shader.run(Batch<Real>{{in.data(), packets}, {out.data(), packets}, count, watcher});
 
