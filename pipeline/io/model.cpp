@@ -37,7 +37,7 @@ struct Decoding {
     std::optional<std::size_t> alpha_picture;
     bool srgb, mipmaps;
 
-    auto operator<=>(const Decoding&) const = default;
+    auto operator<=>(const Decoding&) const = default;  // NOLINT(modernize-use-nullptr): a false alarm of clang-tidy 14
 };
 
 Decoding decoding_of(const ModelMaterial& material, const MapPicture& use) {

@@ -32,6 +32,7 @@ ImageSize default_size(const ModelCamera* camera) {
 
 Camera camera_for(const Model& model, const ModelOptions& options) {
     const ModelCamera* own = chosen_camera(model, options);
+    if (options.orbit && (own != nullptr || options.eye)) fail("an orbit places the camera, so it cannot go with an eye or one of the file's cameras");
     Camera camera = own != nullptr ? own->camera : Camera{.vertical_fov = radians(options.eye ? 45 : 30)};
     const ImageSize size = options.size.value_or(default_size(own));
     camera.target = Image({.format = Format::rgba8unorm_srgb, .width = size.width, .height = size.height, .name = "color"});
@@ -58,7 +59,8 @@ bool is_indoors(const Scene& scene, const Camera& camera) { return scene.bounds(
 void light_model(Scene& scene, const Camera& camera, const ModelOptions& options) {
     const bool has_own_lights = !scene.lights.empty() && !options.sun;
     if (has_own_lights) {
-        expose_lights(scene);
+        // Indoors a light falls in patches, which may burn out.
+expose_lights(scene, is_indoors(scene, camera) ? 8 : 4);
     } else {
         scene.lights = {key_light(camera)};
         scene.lights[0].direction = options.sun.value_or(scene.lights[0].direction);
@@ -135,7 +137,11 @@ ModelSetup set_up_model(Model model, const ModelOptions& options) {
     const bool all_unlit = std::ranges::all_of(scene.nodes, [](const Node& node) { return node.material && node.material->surface.model == ShadingModel::unlit; });
     light_model(scene, setup.camera, options);
     if (all_unlit && options.image != "shadow-map") scene.lights.clear();
-    if (options.fog != FogMode::none) scene.fog = fog_for(scene, setup.camera, options);
+    if (options.fog != FogMode::none) {
+        scene.fog = fog_for(scene, setup.camera, options);
+    } else if (options.fog_distance || options.fog_color) {
+        fail("the fog has a distance or a colour, but no kind: choose linear, exp, exp2 or height");
+    }
     if (!options.environment.empty()) setup.files.push_back(options.environment);
 
     setup.camera.background = options.background.value_or(default_background(scene, setup.camera));

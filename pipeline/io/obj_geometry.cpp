@@ -29,7 +29,7 @@ struct GroupKey {
     /// Only where it matters: for faces without normals, and for translucent ones, which are sorted by object.
     std::string smoothing = {}, object = {};
 
-    auto operator<=>(const GroupKey&) const = default;
+    auto operator<=>(const GroupKey&) const = default;  // NOLINT(modernize-use-nullptr): a false alarm of clang-tidy 14
 };
 
 struct Group {

@@ -131,9 +131,12 @@ Rect reach_on_screen(const Light& light, const View& view) {
 }  // namespace deferred
 
 void record_deferred(Recorder& recorder, std::span<const QueuedNode> opaque_nodes) {
+    // What does not fit is drawn forward, before the G-buffer or after it. Later queues may count on its stencil.
     std::vector<QueuedNode> early, stored, late;
-    for (const QueuedNode& queued : opaque_nodes)
-        (deferred::fits_gbuffer(queued) ? stored : stored.empty() ? early : late).push_back(queued);
+    for (const QueuedNode& queued : opaque_nodes) {
+        const bool fits = deferred::fits_gbuffer(queued) && (late.empty() || queued.queue == late.front().queue);
+        (fits ? stored : stored.empty() ? early : late).push_back(queued);
+    }
     record_forward(recorder, early);
 
     Pass gbuffer{.color = {recorder.take_color()}, .depth_stencil = recorder.take_depth()};

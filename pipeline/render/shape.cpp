@@ -28,6 +28,14 @@ void check_sizes(const Shape& shape) {
         if (index >= count) fail("shape '", shape.name, "' has the index ", index, ", but only ", count, " vertices");
 }
 
+/// Writes out the indices that a shape without any implies.
+Shape indexed(Shape shape) {
+    if (!shape.indices.empty()) return shape;
+    shape.indices.resize(shape.positions.size());
+    std::iota(shape.indices.begin(), shape.indices.end(), 0U);
+    return shape;
+}
+
 /// Vertex i of the result is vertex sources[i] of the shape.
 void pick_vertices(Shape& shape, const std::vector<std::uint32_t>& sources) {
     for_each_array([&]<class T>(auto array, int /*location*/, const T& /*missing*/) {
@@ -100,6 +108,7 @@ Shape::operator Mesh() const {
 }
 
 Shape transformed(Shape shape, const Matrix4f& transform) {
+    shape = indexed(std::move(shape));
     const Matrix3f for_normals = normal_matrix(transform);
     const bool mirrored = mirrors(transform);
     for (Vector3f& position : shape.positions) position = transform_point(transform, position);
@@ -115,7 +124,9 @@ Shape transformed(Shape shape, const Matrix4f& transform) {
     return shape;
 }
 
-void append(Shape& whole, const Shape& part) {
+void append(Shape& whole, Shape part) {
+    whole = indexed(std::move(whole));
+    part = indexed(std::move(part));
     const std::size_t before = whole.positions.size(), after = before + part.positions.size();
     if (before == 0) whole.topology = part.topology;
     if (whole.topology != part.topology)
@@ -131,6 +142,7 @@ void append(Shape& whole, const Shape& part) {
 }
 
 Shape with_flat_normals(Shape shape) {
+    shape = indexed(std::move(shape));
     std::vector<Vector3f> normals(shape.indices.size(), Vector3f::UnitZ());
     for_each_corner(shape, [&](const Corner& corner) {
         normals[corner.place] = normalize_or(corner.face_normal(), Vector3f::UnitZ());
@@ -144,6 +156,7 @@ Shape with_flat_normals(Shape shape) {
 }
 
 Shape with_smooth_normals(Shape shape) {
+    shape = indexed(std::move(shape));
     const std::size_t count = shape.positions.size();
     const std::vector<std::uint32_t> first = weld(count, [&](std::uint32_t i) { return sortable(shape.positions[i]); });
     std::vector<Vector3f> sums(count, Vector3f::Zero());
@@ -156,6 +169,7 @@ Shape with_smooth_normals(Shape shape) {
 }
 
 Shape with_tangents(Shape shape, int uv_set) {
+    shape = indexed(std::move(shape));
     const std::vector<Vector2f>& uvs = uv_set == 0 ? shape.uvs : shape.uvs1;
     const std::size_t count = shape.positions.size();
     if (uvs.size() != count || shape.normals.size() != count)

@@ -35,6 +35,7 @@ struct Shape {
     std::vector<Vector2f> uvs = {};
     std::vector<Vector4f> tangents = {}, colors = {};
     std::vector<Vector2f> uvs1 = {};
+    /// If there are none, the vertices are taken in order.
     std::vector<std::uint32_t> indices = {};
     /// A list of points, lines or triangles.
     Topology topology = Topology::triangle_list;
@@ -46,7 +47,7 @@ struct Shape {
 
 Shape transformed(Shape shape, const Matrix4f& transform);
 /// Adds `part` to `whole`, which must have the same topology.
-void append(Shape& whole, const Shape& part);
+void append(Shape& whole, Shape part);
 
 /// Gives each triangle vertices of its own, with its normal.
 Shape with_flat_normals(Shape shape);

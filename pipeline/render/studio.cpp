@@ -93,7 +93,7 @@ Light key_light(const Camera& camera) {
             .name = "key light"};
 }
 
-void expose_lights(Scene& scene) {
+void expose_lights(Scene& scene, float most_lux) {
     const Eigen::AlignedBox3f bounds = scene.bounds();
     if (bounds.isEmpty()) return;
     // What reaches the middle of the scene. A light inside it is taken to be a typical distance from what it lights.
@@ -104,7 +104,6 @@ void expose_lights(Scene& scene) {
         const float fade = light.type == LightType::directional ? 1 : gltf_attenuation(distance_squared);
         brightest = max(brightest, luminance(light.color) * light.intensity * fade);
     }
-    constexpr float most_lux = 8;
     if (brightest > most_lux)
         for (Light& light : scene.lights) light.intensity *= most_lux / brightest;
 }

@@ -21,7 +21,8 @@ Environment studio_environment(const Camera& camera);
 /// A sun from above the camera's left shoulder.
 Light key_light(const Camera& camera);
 
-/// Files give lights in physical units, but no exposure. This dims them all alike, if they would burn the scene out.
-void expose_lights(Scene& scene);
+/// Files give lights in physical units, but no exposure. This dims them all alike, until none puts more than
+/// `most_lux` on the middle of the scene.
+void expose_lights(Scene& scene, float most_lux);
 
 }  // namespace glassbox

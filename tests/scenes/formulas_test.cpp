@@ -180,6 +180,15 @@ TEST_CASE("shapes are closed, face outwards, and have tangents along u") {
     CHECK(wrong == 0);
 }
 
+TEST_CASE("shapes without indices can be joined and given normals") {
+    const Shape triangle = {.positions = {{0, 0, 0}, {1, 0, 0}, {0, 1, 0}}};
+    Shape both = triangle;
+    append(both, transformed(triangle, scaling({1, 1, -1})));
+    const std::vector<Vector3f> normals = with_flat_normals(both).normals;
+    CHECK(normals.at(0) == Vector3f(0, 0, 1));
+    CHECK(normals.at(5) == Vector3f(0, 0, -1));
+}
+
 TEST_CASE("a vertex on the seam of a mirrored texture gets a tangent for each side") {
     const Shape shape = with_tangents({.positions = {{0, 0, 0}, {1, 0, 0}, {0, 1, 0}, {-1, 0, 0}},
                                        .normals = std::vector<Vector3f>(4, {0, 0, 1}),

@@ -142,6 +142,21 @@ TEST_CASE("a cookie is projected upright") {
     CHECK(color_at(camera, {0.5F, 0, 0}).x() == 0);
 }
 
+TEST_CASE("a point light's cookie is a cube around it") {
+    const Image cube({.width = 1, .height = 1, .layers = 6, .cube = true});
+    cube.write({.layer = 0}, {1, 0, 0, 1});
+    cube.write({.layer = 5}, {0, 1, 0, 1});
+    Scene scene{.lights = {{.type = LightType::point,
+                            .position = {0, 0, 0.5F},
+                            .cookie = Texture{cube, {Filter::nearest, Filter::nearest}}}}};
+    scene.add(shapes::quad(2, 2), matt());
+    const Camera camera = front_camera();
+    draw(scene, camera);
+    CHECK(gap(normalize(color_at(camera, {0.8F, 0, 0})), Vector3f(1, 0, 0)) < 1e-6);
+    CHECK(gap(normalize(color_at(camera, {0.1F, 0, 0})), Vector3f(0, 1, 0)) < 1e-6);
+    CHECK(color_at(camera, {-0.8F, 0, 0}) == Vector3f::Zero());
+}
+
 TEST_CASE("a normal map tilts the normal, on back faces and under a mirror too") {
     const Vector3f flip = GENERATE(Vector3f(1, 1, 1), Vector3f(-1, 1, 1), Vector3f(1, -1, 1), Vector3f(1, 1, -1));
     const Vector3f to_light = normalize(Vector3f(1, 2, 4)), mapped = normalize(Vector3f(0.2F, 0.6F, 1));
@@ -212,6 +227,8 @@ TEST_CASE("a material's state and passes are obeyed on every path") {
     scene.add(shapes::quad(2, 2), {matt().surface, {.stencil_front = {Compare::equal}, .stencil_reference = 1}},
               translation({0, 0, -1}));
     scene.add(shapes::quad(), {.queue = queue::geometry - 1, .passes = {{.state = mark}}});
+    scene.add(shapes::quad(4, 4), {.surface = unlit({0, 0, 0, 1}).surface, .queue = queue::background},
+              translation({0, 0, -2}));
     const Image picture = picture_of(scene, {.path = path});
     CHECK(gap(rgb_at(picture, 32, 32), Vector3f(1, 0, 1)) < 1e-3);
     CHECK(rgb_at(picture, 10, 32) == Vector3f::Zero());
