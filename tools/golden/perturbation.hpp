@@ -1,0 +1,66 @@
+// Probes that make a render into one that a legal GPU might have drawn.
+#pragma once
+
+#include "pipeline/pass.hpp"
+#include "raster/probe.hpp"
+#include "tools/golden/golden.hpp"
+
+namespace glassbox::golden {
+
+/// Renders 2n and 2n+1 err in opposite directions.
+inline constexpr int perturbed_renders = 32;
+
+/// A nudge depends only on the render's number and on the value. So vertices that triangles share stay shared, equal
+/// depths stay equal, and the schedule and the threads make no difference.
+class Perturbation final : public Probe {
+public:
+    Perturbation(const Profile& profile, int render, const Pass& pass);
+
+    float nudge(Freedom freedom, float value) const override;
+    Lanes nudge(Freedom freedom, const Lanes& value) const override;
+
+    /// Has `render` draw the pass under this probe, if need be in several parts.
+    void draw(const Pass& pass, const std::function<void(const Pass&)>& render);
+
+private:
+    template <class Real>
+    Real nudged(Freedom freedom, const Real& value) const;
+    template <class Real>
+    Real scattered(Freedom freedom, const Real& value) const;
+    template <class Real>
+    Real alike_or_scattered(Freedom freedom, const Real& value) const;
+    template <class Real>
+    Real snapped(Freedom freedom, const Real& position) const;
+    float lean(Freedom freedom) const { return leans_[static_cast<std::size_t>(freedom)]; }
+
+    Profile profile_;
+    std::uint32_t pair_;
+    bool odd_;
+    /// For each freedom, how much of it this render takes, from -1 to 1.
+    std::array<float, static_cast<std::size_t>(Freedom::output) + 1> leans_{};
+    float alpha_error_;
+    /// Whether the pass samples, and draws to, only sRGB and float images.
+    bool fine_textures_, fine_targets_;
+    /// Applied here in the place of a draw's own: see draw().
+    DepthRange depth_range_ = {};
+};
+
+/// Moves every vertex by one step of the grid, right or away from row 0, which gives each tie to the other triangle.
+class TieBreaker final : public Probe {
+public:
+    TieBreaker(bool along_x, bool along_y) : along_x_(along_x), along_y_(along_y) {}
+
+    float nudge(Freedom freedom, float value) const override { return moves(freedom) ? value + step : value; }
+    Lanes nudge(Freedom freedom, const Lanes& value) const override { return moves(freedom) ? value + step : value; }
+
+private:
+    static constexpr float step = 1.0F / 256;
+
+    bool moves(Freedom freedom) const {
+        return (freedom == Freedom::window_x && along_x_) || (freedom == Freedom::window_y && along_y_);
+    }
+
+    bool along_x_, along_y_;
+};
+
+}  // namespace glassbox::golden
