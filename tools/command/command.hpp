@@ -51,5 +51,7 @@ int run_program(int argc, char** argv, const Subcommand& program, const std::vec
 Subcommand render_subcommand();
 Subcommand explain_subcommand();
 Subcommand replay_subcommand();
+Subcommand reference_subcommand();
+Subcommand compare_subcommand();
 
 }  // namespace glassbox::command

@@ -13,6 +13,8 @@ int main(int argc, char** argv) {
         render_subcommand(),
         explain_subcommand(),
         replay_subcommand(),
+        reference_subcommand(),
+        compare_subcommand(),
     };
     return run_program(argc, argv, program, subcommands, GLASSBOX_VERSION);
 }

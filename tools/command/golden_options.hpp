@@ -1,0 +1,27 @@
+// What `reference` and `compare` share.
+#pragma once
+
+#include "tools/command/input.hpp"
+#include "tools/golden/suite.hpp"
+
+namespace glassbox::command {
+
+struct ReferenceArguments {
+    std::string profile = "desktop", image;
+    /// 0 leaves them to the profile.
+    int subpixel_bits = 0, subtexel_bits = 0;
+    bool any_fill_rule = false;
+    std::optional<ImageSize> size;
+    int threads = 0;
+
+    /// Their progress goes to standard error, once a golden has taken a few seconds.
+    golden::ReferenceOptions options() const;
+};
+
+/// Appends --profile and its overrides, --image, --size and --threads.
+void add_reference_options(std::vector<Option>& options, ReferenceArguments& arguments);
+
+/// "[3/45] ", or nothing if there is only one.
+std::string counter(std::size_t number, std::size_t total);
+
+}  // namespace glassbox::command
