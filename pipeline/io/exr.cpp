@@ -1,7 +1,8 @@
 // OpenEXR files, through tinyexr.
 #include <tinyexr.h>
 
-#include <cstring>
+#include <algorithm>
+#include <map>
 
 #include "pipeline/io/picture_texels.hpp"
 #include "raster/error.hpp"

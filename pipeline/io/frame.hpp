@@ -22,7 +22,7 @@ struct ShaderFile {
     std::map<std::string, std::string> defines = {};
 
     explicit operator bool() const { return !path.empty(); }
-    auto operator<=>(const ShaderFile&) const = default;
+    auto operator<=>(const ShaderFile&) const = default;  // NOLINT(modernize-use-nullptr): the 0 is the compiler's
 };
 
 struct ProgramFiles {

@@ -63,24 +63,23 @@ struct StbSource {
     bool pad_with_ones = false;
     bool ran_out = false;
 
-    static constexpr stbi_io_callbacks callbacks = {
-        [](void* user, char* into, int wanted) {
-            auto& source = *static_cast<StbSource*>(user);
-            source.ran_out |= source.left.empty();
-            if (source.ran_out && source.pad_with_ones) {
-                std::fill_n(into, wanted, 1);
-                return wanted;
-            }
-            const std::size_t copied = source.left.copy(into, static_cast<std::size_t>(wanted));
-            source.left.remove_prefix(copied);
-            return static_cast<int>(copied);
-        },
-        [](void* user, int count) {
-            std::string_view& rest = static_cast<StbSource*>(user)->left;
-            rest.remove_prefix(std::min(rest.size(), static_cast<std::size_t>(count)));
-        },
-        [](void* user) { return static_cast<StbSource*>(user)->left.empty() ? 1 : 0; }};
+    int read(char* into, int wanted) {
+        ran_out |= left.empty();
+        if (ran_out && pad_with_ones) {
+            std::fill_n(into, wanted, 1);
+            return wanted;
+        }
+        const auto copied = static_cast<int>(left.copy(into, static_cast<std::size_t>(wanted)));
+        skip(copied);
+        return copied;
+    }
+    void skip(int count) { left.remove_prefix(std::min(left.size(), static_cast<std::size_t>(count))); }
 };
+
+constexpr stbi_io_callbacks stb_callbacks = {
+    [](void* source, char* into, int wanted) { return static_cast<StbSource*>(source)->read(into, wanted); },
+    [](void* source, int count) { static_cast<StbSource*>(source)->skip(count); },
+    [](void* source) { return static_cast<StbSource*>(source)->left.empty() ? 1 : 0; }};
 
 /// JPEG as bytes, or Radiance HDR as floats.
 template <class Number>
@@ -89,15 +88,15 @@ Image decode_with_stb(std::string_view bytes, const PictureOptions& options, std
     constexpr bool linear = std::same_as<Number, float>;
     int width = 0, height = 0, channels = 0;
     StbSource header{bytes}, body{bytes, linear};
-    if (stbi_info_from_callbacks(&StbSource::callbacks, &header, &width, &height, &channels) == 0)
+    if (stbi_info_from_callbacks(&stb_callbacks, &header, &width, &height, &channels) == 0)
         fail("the ", kind, " has a header that is damaged or of an unsupported kind");
     Image image = image_for_picture(width, height, linear ? Format::rgba32float : Format::rgba8unorm, options);
     // A long run in an HDR file, or one bit for each block of a JPEG, is the tightest that either can be packed.
     constexpr std::size_t most_pixels_in_a_byte = linear ? 16 : 512;
     if (rgba_numbers(image) / 4 > bytes.size() * most_pixels_in_a_byte) fail("the ", kind, " is cut short");
 
-    const std::unique_ptr<Number, void (*)(void*)> numbers(
-        load(&StbSource::callbacks, &body, &width, &height, &channels, 4), stbi_image_free);
+    const std::unique_ptr<Number, void (*)(void*)> numbers(load(&stb_callbacks, &body, &width, &height, &channels, 4),
+                                                           stbi_image_free);
     if (body.ran_out) fail("the ", kind, " is cut short");
     if (!numbers) fail("the ", kind, " is damaged or of an unsupported kind: ", stbi_failure_reason());
     if (width != image.width() || height != image.height()) fail("the ", kind, " gives two different sizes");

@@ -39,7 +39,7 @@ namespace {
 
 /// By a pass with no draws, so that the bits are those of a resolve in a frame.
 Image resolved_layer(const Image& image, int layer) {
-    const Image resolved(image.info().format, image.width(), image.height());
+    Image resolved(image.info().format, image.width(), image.height());
     const Convention convention = image.row_order() == RowOrder::bottom_up ? Convention::opengl : Convention::vulkan;
     render(Pass{.convention = convention, .color = {{.image = image, .resolve = resolved, .layer = layer}}});
     return resolved;

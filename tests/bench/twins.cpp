@@ -219,7 +219,8 @@ struct PbrFrag {
         const Vector3f one = Vector3f::Ones();
         const Vec3<Real> base = quad.sample(albedo, in.uv).template head<3>();
         const Vec4<Real> material = quad.sample(metal_rough, in.uv);
-        const Real metallic = material.z(), alpha = max(material.y() * material.y(), 0.08F), a2 = alpha * alpha;
+        const Real& metallic = material.z();
+        const Real alpha = max(material.y() * material.y(), 0.08F), a2 = alpha * alpha;
         const Vec3<Real> n = mapped_normal(in, quad), v = normalize(eye - in.world_position);
         const Vec3<Real> f0 = mix(Vector3f::Constant(0.04F), base, metallic);
         const Real nv = max(n.dot(v), 1e-3F);

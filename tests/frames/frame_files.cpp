@@ -67,7 +67,7 @@ TEST_CASE("a draw overrides its pass's defaults key by key") {
 
 TEST_CASE("a frame as Windows saves it, or with comments, draws the same") {
     std::string text = "\xef\xbb\xbf// a comment\r\n";
-    for (const char letter : edited("solid.frag", "..\\\\SHADERS\\\\Solid.frag"))
+    for (const char letter : edited("solid.frag", R"(..\\SHADERS\\Solid.frag)"))
         text += letter == '\n' ? "\r\n" : std::string(1, letter);
     CHECK(same_texels(drawn(parse_beside_shaders(text)), drawn(parse_beside_shaders(small_frame))));
 }

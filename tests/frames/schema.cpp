@@ -92,7 +92,9 @@ private:
 }  // namespace
 
 TEST_CASE("the schema and the manual have the keys and values that the loader accepts") {
-    CHECK(SchemaWalk().run() == std::vector<std::string>{});
+    const std::vector<std::string> missed = SchemaWalk().run();
+    CAPTURE(missed);
+    CHECK(missed.empty());
 }
 
 }  // namespace glassbox::testing

@@ -37,7 +37,7 @@ private:
 
 /// Empty, with a warning, where the public assets are not beside the checkout.
 inline std::filesystem::path asset(std::string_view name) {
-    const std::filesystem::path path = source_folder / "../shared/assets" / name;
+    std::filesystem::path path = source_folder / "../shared/assets" / name;
     if (exists(path)) return path;
     WARN("skipped: there is no " << path);
     return {};

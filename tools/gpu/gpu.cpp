@@ -21,9 +21,9 @@ std::size_t index_of_device(const std::vector<std::string>& names, std::string_v
     const char* end = choice.data() + choice.size();
     const auto [rest, error] = std::from_chars(choice.data(), end, index);
     if (rest != end || error != std::errc()) {
-        const auto fold = [](unsigned char letter) { return std::tolower(letter); };
+        const auto same_letter = [](unsigned char a, unsigned char b) { return std::tolower(a) == std::tolower(b); };
         const auto fits = [&](const std::string& name) {
-            return !std::ranges::search(name, choice, {}, fold, fold).empty();
+            return std::search(name.begin(), name.end(), choice.begin(), choice.end(), same_letter) != name.end();
         };
         index = static_cast<std::size_t>(std::ranges::find_if(names, fits) - names.begin());
     }

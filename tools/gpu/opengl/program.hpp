@@ -15,7 +15,7 @@ struct GlPatches {
     bool dual_source;
     Compare alpha_compare;
 
-    auto operator<=>(const GlPatches&) const = default;
+    auto operator<=>(const GlPatches&) const = default;  // NOLINT(modernize-use-nullptr): the 0 is the compiler's
 };
 
 class GlProgram {
