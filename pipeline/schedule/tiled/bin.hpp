@@ -64,6 +64,13 @@ struct alignas(32) Record {
     std::uint32_t draw() const { return tag >> 2; }
 };
 
+/// Records were written long ago, perhaps by another core, so they are sent for this many ahead.
+inline constexpr std::size_t prefetch_distance = 12;
+inline void prefetch(const Record* record) {
+    __builtin_prefetch(record);
+    __builtin_prefetch(&record->varyings.back());
+}
+
 template <class Real>
 using RecordGroup = std::array<Real, 4>;
 inline constexpr int record_groups = sizeof(Record) / sizeof(RecordGroup<float>);
@@ -132,6 +139,7 @@ public:
     void clear();
     /// Call this after the last record has been added.
     void sort_into_tiles(int columns, int rows);
+    const TiledDraw& draw_of(const Record* record) const { return draws[record->draw()]; }
     /// Appends the records that may touch a tile.
     void list_records(int column, int row, Scratch<const Record*>& list) const;
 

@@ -6,11 +6,15 @@
 
 namespace glassbox::tiled {
 
+/// Up to this many blocks are quicker to visit than to sort out.
+inline constexpr int few_blocks = 6;
+
 /// Calls visit(column, row, covered) for each block of the tile that the record may touch, where covered(sample) is a
 /// LaneMask. `cut_to_bounds` is needed where the record's bounds, and not only its edges, end it inside a block.
+/// The blocks of `idle_regions` may be left out.
 template <bool multisampled>
 GLASSBOX_INLINE void for_each_block(const Record& record, int tile_left, int tile_top, int sample_count,
-                                    bool cut_to_bounds, const auto& visit) {
+                                    bool cut_to_bounds, unsigned idle_regions, const auto& visit) {
     const int samples = multisampled ? sample_count : 1;
     const Bounds<> box{record.left - tile_left, record.top - tile_top, record.right - tile_left,
                        record.bottom - tile_top};
@@ -18,7 +22,7 @@ GLASSBOX_INLINE void for_each_block(const Record& record, int tile_left, int til
     const int first_row = max(box.top, 0) / block_size, last_row = min(box.bottom - 1, tile_size - 1) >> 2;
     const int columns = last_column - first_column + 1;
 
-    const Edges edges = edges_of(record.corner, record.is_line());
+    Edges edges = edges_of(record.corner, record.is_line());
     const auto each_edge = [](const auto& value) { return std::array{value(0), value(1), value(2)}; };
     const auto side_of = [&](int e, int sample) {
         return edges[e].side(tile_left + first_column * block_size, tile_top + first_row * block_size,
@@ -26,7 +30,8 @@ GLASSBOX_INLINE void for_each_block(const Record& record, int tile_left, int til
     };
 
     // The sides at sample 0 of the first block's first pixel, and how far each other sample's are from those.
-    std::array<int, 3> at_corner = each_edge([&](int e) { return side_of(e, 0); }), most{}, least{};
+    std::array<int, 3> at_corner = each_edge([&](int e) { return side_of(e, 0); });
+    std::array<int, 3> most{}, least{};
     std::array<std::array<int, 3>, max_samples> to_sample;
     for (int sample = 0; multisampled && sample < samples; ++sample) {
         for (int e = 0; e < 3; ++e) {
@@ -39,7 +44,7 @@ GLASSBOX_INLINE void for_each_block(const Record& record, int tile_left, int til
 
     const auto visit_block = [&](int column, int row, const std::array<IntLanes, 3>& side, bool full) {
         LaneMask in_bounds = true;
-        if (cut_to_bounds)
+        if (cut_to_bounds) [[unlikely]]
             in_bounds = box.contains(x_in_block() + column * block_size, y_in_block() + row * block_size);
         visit(column, row, [&](int sample) -> LaneMask {
             if (full) return in_bounds;
@@ -49,31 +54,53 @@ GLASSBOX_INLINE void for_each_block(const Record& record, int tile_left, int til
         });
     };
 
-    // A row has as many blocks as there are lanes, so one test of each block's innermost corner finds those to visit.
-    const bool wide = columns > 2;
-    std::array<IntLanes, 3> innermost, outermost;
-    for (int e = 0; wide && e < 3; ++e) {
-        const int across = -edges[e].dy * (block_size - 1), down = edges[e].dx * (block_size - 1);
-        const IntLanes along_row = lane_numbers() * (-edges[e].dy * block_size);
-        innermost[e] = along_row + (max(across, 0) + max(down, 0) + most[e]);
-        outermost[e] = along_row + (min(across, 0) + min(down, 0) + least[e]);
+    const int rows = last_row - first_row + 1;
+    if (columns * rows <= few_blocks) {
+        // One loop, not two, so that a run of small triangles has one branch to mispredict.
+        for (int left = columns * rows, across = 0, down = 0; left > 0; --left) {
+            const auto side = each_edge([&](int e) {
+                return within_block[e] + (at_corner[e] + (edges[e].dx * down - edges[e].dy * across) * block_size);
+            });
+            visit_block(first_column + across, first_row + down, side, false);
+            const bool wraps = ++across == columns;
+            down += wraps ? 1 : 0;
+            across &= wraps ? 0 : ~0;
+        }
+        return;
     }
-    for (int row = first_row; row <= last_row; ++row) {
-        if (row > first_row) at_corner = each_edge([&](int e) { return at_corner[e] + edges[e].dx * block_size; });
-        unsigned touched = all_lanes >> (lane_count - columns), full = 0;
-        if (wide) {
-            const auto blocks_inside = [&](const std::array<IntLanes, 3>& corner) {
-                return is_inside(corner[0] + at_corner[0], corner[1] + at_corner[1], corner[2] + at_corner[2]).bits();
-            };
-            touched &= blocks_inside(innermost);
-            if (multisampled) full = blocks_inside(outermost);
-        }
-        for (; touched != 0; touched &= touched - 1) {
-            const int step = std::countr_zero(touched);
-            const auto side =
-                each_edge([&](int e) { return within_block[e] + (at_corner[e] - edges[e].dy * block_size * step); });
-            visit_block(first_column + step, row, side, (full >> step & 1U) != 0);
-        }
+
+    // A row has as many blocks as there are lanes, so one test of each block's innermost corner lists those to visit.
+    const auto along_row = each_edge([&](int e) { return Spilled(lane_numbers() * (-edges[e].dy * block_size)); });
+    const auto down_column =
+        each_edge([&](int e) { return Spilled(lane_numbers() * (edges[e].dx * block_size) + at_corner[e]); });
+    const auto corner_of_blocks = [&](const auto& extreme, const std::array<int, 3>& by_sample) {
+        return each_edge([&](int e) {
+            const int reach = (extreme(-edges[e].dy, 0) + extreme(edges[e].dx, 0)) * (block_size - 1);
+            return IntLanes::load(along_row[e].lanes) + (reach + by_sample[e]);
+        });
+    };
+    const auto innermost = corner_of_blocks([](int a, int b) { return max(a, b); }, most);
+    const auto outermost = corner_of_blocks([](int a, int b) { return min(a, b); }, least);
+
+    std::array<std::int32_t, blocks_per_tile + lane_count> listed;  // full << 8 | down << 4 | across
+    int count = 0;
+    for (int down = 0; down < rows; ++down) {
+        const auto inside_at = [&](const std::array<IntLanes, 3>& corner) {
+            return is_inside(corner[0] + down_column[0].lanes[down], corner[1] + down_column[1].lanes[down],
+                             corner[2] + down_column[2].lanes[down]);
+        };
+        const unsigned touched = inside_at(innermost).bits() & (all_lanes >> (lane_count - columns)) &
+                                 ~(blocks_in_regions(idle_regions, first_row + down) >> first_column);
+        IntLanes blocks = lane_numbers() + down * blocks_across;
+        if (multisampled) blocks |= select(inside_at(outermost), blocks_per_tile, 0);
+        compress(blocks, touched, &listed[count]);
+        count += std::popcount(touched);
+    }
+    for (const std::int32_t block : std::span(listed).first(count)) {
+        const int across = block & 15, down = block >> 4 & 15;
+        const auto side =
+            each_edge([&](int e) { return within_block[e] + along_row[e].lanes[across] + down_column[e].lanes[down]; });
+        visit_block(first_column + across, first_row + down, side, multisampled && block >= blocks_per_tile);
     }
 }
 

@@ -87,8 +87,18 @@ GLASSBOX_FLATTEN void ShadingQueue::test_fragments() {
                 if (rules.has_depth) {
                     const IntLanes depth =
                         depth_of_sample(call, spread(*entry.record).planes, fragments, sample, output);
-                    alive = stencil_and_depth_test(rules, alive, depth, tile_.depth(sample)[entry.block],
-                                                   tile_.stencil(sample)[entry.block], probe);
+                    WordLanes& stored = tile_.depth(sample)[entry.block];
+                    if (draw_->tie_breaker == 0) {
+                        alive = stencil_and_depth_test(rules, alive, depth, stored, tile_.stencil(sample)[entry.block],
+                                                       probe);
+                    } else {
+                        WordLanes& owner = owners_[sample * TileBuffer::plane_stride + entry.block];
+                        WordLanes as_if_in_order =
+                            stored + select(owner > entry.owner, as_word(draw_->tie_breaker), 0U);
+                        alive = depth_test(rules, alive, depth, as_if_in_order, probe);
+                        stored = select(alive, as_if_in_order, stored);
+                        owner = select(alive, entry.owner, owner);
+                    }
                 }
                 entry.coverage[sample] = static_cast<std::uint16_t>(alive.bits());
             }

@@ -1,5 +1,5 @@
 // Collects one draw's fragments until they fill a batch, then takes them through stages 5 and 6 in the order they came.
-// A well-covered block is a packet by itself. The pixels or quads of the others are packed side by side, so that small
+// A full block is a packet by itself. The pixels or quads of the others are packed side by side, so that small
 // triangles fill the lanes too.
 #pragma once
 
@@ -9,22 +9,21 @@ namespace glassbox::tiled {
 
 class ShadingQueue {
 public:
-    explicit ShadingQueue(TileBuffer& tile) : tile_(tile) {}
+    /// `owners` has a plane for each sample, for draws that go out of order.
+    ShadingQueue(TileBuffer& tile, WordLanes* owners) : tile_(tile), owners_(owners) {}
 
     /// The queue must be empty.
     void start(const TiledDraw& draw, const Probe* probe);
 
-    /// `wanted` are the lanes to shade and merge, and `coverage` their samples.
-    GLASSBOX_INLINE void add(const Record& record, int block, unsigned wanted, const BlockCoverage& coverage) {
+    /// `wanted` are the lanes to shade and merge, and `coverage` their samples. `owner` is the record's place in order.
+    GLASSBOX_INLINE void add(const Record& record, std::uint32_t owner, int block, unsigned wanted,
+                             const BlockCoverage& coverage) {
         const unsigned lanes = needs_quads_ ? whole_quads(wanted) : wanted;
         const int count = std::popcount(lanes);
         Entry& entry = entries_[entry_count_];
-        entry = {&record,
-                 coverage,
-                 static_cast<std::uint16_t>(block),
-                 static_cast<std::uint16_t>(lanes),
-                 0,
-                 count >= whole_from_};
+        entry = {
+            &record, coverage,          owner, static_cast<std::uint16_t>(block), static_cast<std::uint16_t>(lanes),
+            0,       lanes == all_lanes};
         if (entry.whole) {
             entry.first = static_cast<std::uint8_t>(whole_count_++);
         } else {
@@ -44,6 +43,7 @@ private:
     struct Entry {
         const Record* record;
         BlockCoverage coverage;
+        std::uint32_t owner;
         std::uint16_t block, lanes;
         /// Its packet if it is whole, and otherwise its first lane among the packed ones.
         std::uint8_t first;
@@ -69,11 +69,10 @@ private:
     void test_fragments();
 
     TileBuffer& tile_;
+    WordLanes* owners_;
     const TiledDraw* draw_ = nullptr;
     NudgeOnly probe_;
     bool needs_quads_ = false;
-    /// With this many lanes, a block is not worth packing.
-    int whole_from_ = lane_count;
 
     std::array<Entry, capacity> entries_;
     int entry_count_ = 0, whole_count_ = 0, packed_count_ = 0;

@@ -39,7 +39,7 @@ void TileBuffer::open(const PassTargets& targets, int left, int top, std::uint8_
     top_ = top;
     width_ = min(tile_size, targets.layout.width - left);
     height_ = min(tile_size, targets.layout.height - top);
-    loaded_ = 0;
+    loaded_ = changed_ = 0;
     cleared_ = &cleared;
     blocks_.room((targets.planes.all.size() + 4) * plane_stride);  // the last four hold a resolve's result
 }
@@ -96,7 +96,7 @@ void TileBuffer::close(bool last) {
     }
     const int stride = targets_->layout.width;
     for (int index = 0; const TargetPlane& target : targets_->planes.all) {
-        if ((target.aspect & loaded_) != 0) {
+        if ((target.aspect & changed_) != 0) {
             write_plane(plane(index), target.words);
         } else if (last && target.clear && (*cleared_ & target.aspect) == 0) {
             for (int y = top_; y < top_ + height_; ++y)
@@ -104,7 +104,7 @@ void TileBuffer::close(bool last) {
         }
         ++index;
     }
-    *cleared_ |= loaded_;
+    *cleared_ |= changed_;
 }
 
 }  // namespace glassbox::tiled

@@ -23,11 +23,18 @@ public:
     void need(unsigned aspects) {
         if ((aspects & ~loaded_) != 0) load(aspects & ~loaded_);
     }
+    /// Only what has changed is written back.
+    void will_change(unsigned aspects) { changed_ |= aspects; }
+    /// In place of need(), where every word is about to be replaced.
+    void will_replace(unsigned aspects) { loaded_ |= aspects; }
+    bool has(unsigned aspects) const { return (aspects & ~loaded_) == 0; }
     /// Writes back. The last time in a pass, it also does the clears that are left, and the resolves.
     void close(bool last);
 
     int left() const { return left_; }
     int top() const { return top_; }
+    int width() const { return width_; }
+    int height() const { return height_; }
 
     /// Each of these is a plane of blocks.
     WordLanes* color(int target, int sample, int word) const {
@@ -49,7 +56,7 @@ private:
 
     const PassTargets* targets_ = nullptr;
     int left_ = 0, top_ = 0, width_ = 0, height_ = 0;
-    unsigned loaded_ = 0;
+    unsigned loaded_ = 0, changed_ = 0;
     std::uint8_t* cleared_ = nullptr;
     Scratch<WordLanes> blocks_;
 };

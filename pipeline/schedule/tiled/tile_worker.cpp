@@ -1,12 +1,11 @@
 #include "pipeline/schedule/tiled/tile_worker.hpp"
 
-#include "pipeline/schedule/tiled/block_walk.hpp"
-
 namespace glassbox::tiled {
 namespace {
 
-/// Bounds the memory of the claims, however deep the overdraw.
-constexpr std::size_t records_between_checks = 256, most_claims = 1 << 16;
+/// These bound the memory of the claims, however deep the overdraw.
+constexpr std::size_t records_per_walk = 256, most_claims = 1 << 16;
+constexpr int area_worth_measuring = 2 * tile_size * tile_size;
 
 }  // namespace
 
@@ -14,20 +13,38 @@ void TileWorker::draw_tile(const PassTargets& targets, std::span<const Bin> bins
                            std::uint8_t& cleared, bool last, const Probe* probe) {
     tile_.open(targets, column * tile_size, row * tile_size, cleared);
     probe_ = probe;
-    samples_ = 0;
-    for (const Bin& bin : bins) {
-        records_.clear();
-        bin.list_records(column, row, records_);
-        if (records_.size() > 0 && samples_ == 0) find_sample_points(targets.layout.samples);
-        for (std::size_t i = 0; i < min(records_.size(), std::size_t{8}); ++i) __builtin_prefetch(records_[i]);
+    bounds_are_current_ = false;
+    area_since_depth_changed_ = 0;
+    if (next_owner_ > std::numeric_limits<std::int32_t>::max()) {
+        std::ranges::fill(owners_, WordLanes(0U));
+        next_owner_ = 1;
+    }
 
-        for (std::size_t first = 0, end = 0; first < records_.size(); first = end) {
-            const TiledDraw& run = bin.draws[records_[first]->draw()];
-            const Record* after = &bin.records[run.end_record];
-            while (end < min(records_.size(), first + records_between_checks) && records_[end] < after) ++end;
-            draw(run, {&records_[first], end - first});
+    records_.clear();
+    record_runs_.clear();
+    for (const Bin& bin : bins) {
+        const std::size_t first = records_.size();
+        bin.list_records(column, row, records_);
+        for (std::size_t end = first; end < records_.size();) {
+            const TiledDraw& draw = bin.draw_of(records_[end]);
+            end = std::lower_bound(&records_[end], records_.data() + records_.size(),
+                                   bin.records.data() + draw.end_record) -
+                  records_.data();
+            record_runs_.push_back({&draw, end});
         }
     }
+    if (records_.size() > 0) find_sample_points(targets.layout.samples);
+    for (std::size_t i = 0; i < min(records_.size(), prefetch_distance); ++i) prefetch(records_[i]);
+    const Record none{};
+    std::fill_n(records_.room(prefetch_distance), prefetch_distance, &none);
+
+    for (std::size_t next = 0; const auto& [draw, end] : record_runs_) {
+        if (!unsorted_.empty() && &unsorted_.back().draw->call.draw != &draw->call.draw) draw_nearest_first();
+        for (; next < end && draw->tie_breaker != 0; ++next) unsorted_.push_back({0, 0, records_[next], draw});
+        for (; next < end; next = min(next + records_per_walk, end))
+            draw_in_order(*draw, {&records_[next], min(records_per_walk, end - next)});
+    }
+    if (!unsorted_.empty()) draw_nearest_first();
     shade_visible();
     tile_.close(last);
 }
@@ -45,96 +62,65 @@ void TileWorker::find_sample_points(int samples) {
     }
 }
 
-/// Tests every block that the records cover, and sends what passes on its way. simplify(rules) may overwrite rules with
-/// constants that they are known to equal, so that the tests' branches fold away.
-template <bool multisampled, class Simplify>
-GLASSBOX_FLATTEN [[gnu::noinline]] void TileWorker::walk(const TiledDraw& draw, Records records,
-                                                         const Simplify& simplify) {
-    const int samples = multisampled ? samples_ : 1, tile_left = tile_.left(), tile_top = tile_.top();
-    const float min_depth = draw.call.min_depth, max_depth = draw.call.max_depth;
-    const FormatInfo depth_format =
-        draw.call.targets.depth_format != nullptr ? *draw.call.targets.depth_format : FormatInfo{};
-    WordLanes *const depths = tile_.depth(0), *const stencils = tile_.stencil(0), *const owners = owners_.data();
-    Claim* const first_claim = claims_.room(records.size() * blocks_per_tile);
-    Claim* next_claim = first_claim;
-
-    for (std::size_t i = 0; i < records.size(); ++i) {
-        const Record& record = *records[i];
-        if (i + 8 < records.size()) __builtin_prefetch(records[i + 8]), __builtin_prefetch(&records[i + 8]->id);
-        DepthStencilRules rules = draw.early[record.front_facing() ? 1 : 0];
-        Shading shading = draw.shading;
-        simplify(rules, shading);
-        const Planes<Lanes> planes = spread(record).planes;
-        const std::uint32_t owner = ++last_owner_;
-        const NoProbe probe;
-
-        const auto visit = [&](int column, int row, const auto& covered_at) {
-            const int block = row * blocks_across + column;
-            BlockCoverage coverage{};
-            unsigned passed_any = 0;
-            for (int sample = 0, at = block; sample < samples; ++sample, at += TileBuffer::plane_stride) {
-                const LaneMask covered = covered_at(sample);
-                IntLanes depth = 0;
-                if (rules.has_depth)
-                    depth = encode_depth(depth_format, depth_at(planes, sample_x_[sample][column],
-                                                                sample_y_[sample][row], min_depth, max_depth));
-                const LaneMask passed = stencil_and_depth_test(rules, covered, depth, depths[at], stencils[at], probe);
-                if (shading == Shading::when_visible) owners[at] = select(passed, owner, owners[at]);
-                coverage[sample] =
-                    static_cast<std::uint16_t>((shading == Shading::before_tests ? covered : passed).bits());
-                passed_any |= passed.bits();
-            }
-            if (shading == Shading::when_visible) {
-                *next_claim = {&record, owner, block};
-                next_claim += passed_any != 0 ? 1 : 0;
-            } else if (shading != Shading::never && passed_any != 0) {
-                queue_.add(record, block, passed_any, coverage);
-            }
-        };
-        for_each_block<multisampled>(record, tile_left, tile_top, samples, draw.ragged || record.is_line(), visit);
-    }
-    claims_.keep(next_claim - first_claim);
+void TileWorker::prepare(const TiledDraw& draw) {
+    tile_.need(draw.tests);
+    tile_.will_change(draw.changes & ~color_aspect);
+    if ((draw.changes & depth_aspect) != 0) bounds_are_current_ = false, area_since_depth_changed_ = 0;
+    if (draw.shading == Shading::when_visible || (draw.changes & color_aspect) == 0) return;
+    shade_visible();
+    tile_.need(color_aspect);
+    tile_.will_change(color_aspect);
 }
 
-void TileWorker::draw(const TiledDraw& draw, Records records) {
-    tile_.need(draw.aspects);
+void TileWorker::draw_in_order(const TiledDraw& draw, Records records) {
+    prepare(draw);
+    if (!bounds_are_current_ && (draw.tests & ~draw.changes & depth_aspect) != 0) {
+        const auto side = [](int from, int to) { return min(to - from, tile_size); };
+        for (const Record* record : records)
+            area_since_depth_changed_ += side(record->left, record->right) * side(record->top, record->bottom);
+        bounds_are_current_ = area_since_depth_changed_ > area_worth_measuring;
+        if (bounds_are_current_) depth_bounds_.measure(tile_.depth(0), TileBuffer::plane_stride, samples_);
+    }
+
     const bool queues = draw.shading == Shading::after_tests || draw.shading == Shading::before_tests;
-    if (queues) {
-        if ((draw.aspects & color_aspect) != 0) shade_visible();
-        queue_.start(draw, probe_);
-    }
-
-    const auto as_given = [](DepthStencilRules& /*rules*/, Shading& /*shading*/) {};
-    const auto no_stencil = [](DepthStencilRules& rules, Shading& /*shading*/) { rules.has_stencil = false; };
-    const auto no_color = [](DepthStencilRules& /*rules*/, Shading& shading) { shading = Shading::never; };
-    const auto solid = []<Shading known>(std::integral_constant<Shading, known>) {
-        return [](DepthStencilRules& rules, Shading& shading) {
-            rules.has_stencil = false, rules.has_depth = rules.depth_write = true, rules.depth_compare = Compare::less;
-            shading = known;
-        };
-    };
-    const auto solid_color = solid(std::integral_constant<Shading, Shading::when_visible>{});
-    const auto solid_depth = solid(std::integral_constant<Shading, Shading::never>{});
-
-    const bool has_stencil = draw.early[0].has_stencil || draw.early[1].has_stencil;
-    const bool is_solid = !has_stencil && draw.early[0].depth_write && draw.early[0].depth_compare == Compare::less;
-    if (samples_ > 1) {
-        is_solid&& draw.shading == Shading::when_visible ? walk<true>(draw, records, solid_color)
-                                                         : walk<true>(draw, records, as_given);
-    } else if (is_solid && !queues) {
-        draw.shading == Shading::never ? walk<false>(draw, records, solid_depth)
-                                       : walk<false>(draw, records, solid_color);
-    } else if (has_stencil) {
-        draw.shading == Shading::never ? walk<false>(draw, records, no_color) : walk<false>(draw, records, as_given);
-    } else {
-        walk<false>(draw, records, no_stencil);
-    }
-
+    if (queues) queue_.start(draw, probe_);
+    walk(draw, records, next_owner_);
+    next_owner_ += records.size();
     if (queues) queue_.flush();
+
     if (draw.shading != Shading::when_visible) return;
-    if (claim_runs_.empty() || &claim_runs_.back().draw->call != &draw.call) claim_runs_.push_back({&draw, 0});
+    if (claim_runs_.empty() || claim_runs_.back().draw != &draw) claim_runs_.push_back({&draw, 0});
     claim_runs_.back().end = claims_.size();
     if (claims_.size() > most_claims) shade_visible();
+}
+
+/// Cut-outs must be shaded before they can hide anything, so the nearer ones go first.
+void TileWorker::draw_nearest_first() {
+    const TiledDraw& first = *unsorted_[0].draw;
+    shade_visible();  // the owners are about to be used for ties
+    prepare(first);
+
+    const float sign = first.early[0].depth_compare == Compare::less_equal ? 1 : -1;
+    for (SortedRecord& each : unsorted_) {
+        const Record& record = *each.record;
+        const Lanes x = to_float(record.left + record.right) / 2, y = to_float(record.top + record.bottom) / 2;
+        each.distance = sign * first_lane(depth_at(spread(record).planes, x, y, 0, 1));
+        each.owner = next_owner_++;
+    }
+    std::ranges::sort(unsorted_, {}, &SortedRecord::distance);
+
+    const TiledDraw* queued = nullptr;
+    for (const SortedRecord& each : unsorted_) {
+        if (each.draw != queued) {
+            queue_.flush();
+            queue_.start(*(queued = each.draw), probe_);
+        }
+        std::array<const Record*, 1 + prefetch_distance> alone;
+        alone.fill(each.record);
+        walk(*each.draw, {alone.data(), 1}, each.owner);
+    }
+    queue_.flush();
+    unsorted_.clear();
 }
 
 template <bool multisampled>
@@ -151,20 +137,33 @@ void TileWorker::shade_claims() {
             for (int sample = 0; sample < samples; ++sample)
                 visible |= coverage[sample] =
                     static_cast<std::uint16_t>((owners_[sample * TileBuffer::plane_stride + block] == owner).bits());
-            if (visible != 0) queue_.add(*record, block, visible, coverage);
+            if (visible != 0) queue_.add(*record, owner, block, visible, coverage);
         }
         queue_.flush();
     }
 }
 
+bool TileWorker::every_sample_is_claimed() const {
+    const std::uint32_t first_owner = claims_[0].owner;
+    for (int sample = 0; sample < samples_; ++sample) {
+        for (int row = 0; row * block_size < tile_.height(); ++row) {
+            const WordLanes* owners = &owners_[sample * TileBuffer::plane_stride + row * blocks_across];
+            for (int column = 0; column * block_size < tile_.width(); ++column)
+                if (any(owners[column] < first_owner)) return false;
+        }
+    }
+    return true;
+}
+
 void TileWorker::shade_visible() {
-    samples_ > 1 ? shade_claims<true>() : shade_claims<false>();
+    if (claims_.size() > 0) {
+        !tile_.has(color_aspect) && every_sample_is_claimed() ? tile_.will_replace(color_aspect)
+                                                              : tile_.need(color_aspect);
+        tile_.will_change(color_aspect);
+        samples_ > 1 ? shade_claims<true>() : shade_claims<false>();
+    }
     claims_.clear();
     claim_runs_.clear();
-    if (last_owner_ > std::numeric_limits<std::int32_t>::max()) {
-        std::ranges::fill(owners_, WordLanes(0U));
-        last_owner_ = 0;
-    }
 }
 
 }  // namespace glassbox::tiled

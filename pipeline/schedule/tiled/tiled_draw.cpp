@@ -41,11 +41,26 @@ Shading shading_of(const DrawCall& call) {
     return replaces_every_color(call) ? Shading::when_visible : Shading::after_tests;
 }
 
+bool changes_stencil(const DepthStencilRules& rules) {
+    return rules.has_stencil && rules.stencil != StencilFace{rules.stencil.compare};
+}
+
+void allow_any_order(TiledDraw& draw) {
+    const auto allow = [&](int tie_breaker, Compare or_equal) {
+        draw.tie_breaker = tie_breaker;
+        for (DepthStencilRules& rules : draw.early) rules.depth_compare = or_equal;
+    };
+    switch (draw.call.state.depth_compare) {
+        case Compare::less: return allow(1, Compare::less_equal);
+        case Compare::less_equal: return allow(-1, Compare::less_equal);
+        case Compare::greater: return allow(-1, Compare::greater_equal);
+        case Compare::greater_equal: return allow(1, Compare::greater_equal);
+        default: return;
+    }
+}
+
 /// Fragments wait in a queue before they are merged, so an early test may see values that are out of date.
 void keep_only_sure_failures(std::array<DepthStencilRules, 2>& sides, bool shader_writes_depth) {
-    const auto changes_stencil = [](const DepthStencilRules& rules) {
-        return rules.has_stencil && rules.stencil != StencilFace{rules.stencil.compare};
-    };
     const bool stencil_is_steady = !changes_stencil(sides[0]) && !changes_stencil(sides[1]);
     for (DepthStencilRules& rules : sides) {
         const bool failing_writes = rules.has_stencil && (rules.stencil.fail_op != StencilOp::keep ||
@@ -65,6 +80,7 @@ TiledDraw::TiledDraw(const Draw& draw, const TargetLayout& targets)
       replaces_colors(replaces_every_color(call)),
       shading(shading_of(call)),
       early{DepthStencilRules(call, false), DepthStencilRules(call, true)},
+      needs_quads(draw.program.fragment()->info().needs_quads),
       sees_coverage(inputs_see_coverage(call)),
       varying_stride(shading == Shading::never ? 0 : (static_cast<int>(call.links.to_fragment.size()) + 3) & ~3) {
     // A pixel beyond the scissor still has its coverage, which a neighbour's derivatives may show.
@@ -72,13 +88,19 @@ TiledDraw::TiledDraw(const Draw& draw, const TargetLayout& targets)
     const Bounds<> area = call.drawable;
     ragged = (area.left | area.top | area.right | area.bottom) % block_size != 0;
 
-    const bool late = shading == Shading::before_tests;
     for (DepthStencilRules& rules : early) {
         rules.has_depth &= rules.depth_write || rules.depth_compare != Compare::always;
-        aspects |= (rules.has_depth ? depth_aspect : 0) | (rules.has_stencil ? stencil_aspect : 0);
+        tests |= (rules.has_depth ? depth_aspect : 0) | (rules.has_stencil ? stencil_aspect : 0);
+        changes |= (rules.depth_write ? depth_aspect : 0) | (changes_stencil(rules) ? stencil_aspect : 0);
     }
-    if (writes_any_color(call)) aspects |= color_aspect;
-    if (late) keep_only_sure_failures(early, static_cast<bool>(call.links.fragment_out.depth));
+    if (writes_any_color(call)) changes |= color_aspect;
+    if (shading != Shading::before_tests) return;
+
+    const bool shader_writes_depth = static_cast<bool>(call.links.fragment_out.depth);
+    const bool order_is_free =
+        tests == depth_aspect && early[0].depth_write && (replaces_colors || (changes & color_aspect) == 0);
+    if (order_is_free && !shader_writes_depth) allow_any_order(*this);
+    keep_only_sure_failures(early, shader_writes_depth);
 }
 
 }  // namespace glassbox::tiled

@@ -26,8 +26,12 @@ struct TiledDraw {
     /// What is tested as the primitive is walked, for back and front faces. For `before_tests` that is only
     /// what is sure to fail later too, and nothing is written.
     std::array<DepthStencilRules, 2> early;
-    /// A bit for each Aspect of the targets that it touches.
-    std::uint8_t aspects = 0;
+    /// A bit for each Aspect of the targets that it tests, and that it may change.
+    std::uint8_t tests = 0, changes = 0;
+    /// Not 0 if only the nearest fragment at each sample counts, so that its primitives may go in any order: what to
+    /// add to a stored depth that a later primitive wrote, for a tie to end as it would have in order.
+    int tie_breaker = 0;
+    bool needs_quads;
     /// Do the shader's inputs depend on which samples are covered?
     bool sees_coverage;
     /// Does `drawable` cut through blocks?
