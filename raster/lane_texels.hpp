@@ -34,11 +34,21 @@ GLASSBOX_INLINE hn::Vec<D> load_pairs(D tag, const std::uint32_t* base, const st
 }
 }  // namespace simd
 
+/// Pixels go along rows of 4x4 blocks. If they read an image texel for pixel, four blocks between them send for the
+/// texels of the four below. Any coordinates will do: a prefetch cannot fault.
+GLASSBOX_INLINE void prefetch_blocks_below(const std::uint32_t* image, std::uint32_t width, const Lanes& x,
+                                           const Lanes& y) {
+    const std::uint32_t column = first_lane(truncate_to_int(x)), row = first_lane(truncate_to_int(y));
+    const std::uint32_t index = (row + 5 + column / 4 % 4) * width + column;
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): a pointer may not leave its array
+    __builtin_prefetch(reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(image) + index * sizeof *image));
+}
+
 /// The 2x2 words of an image that start at base[index], row by row. Two neighbours come in one load.
 GLASSBOX_INLINE std::array<WordLanes, 4> gather_squares(const std::uint32_t* base, const IntLanes& index,
                                                         const IntLanes& width) {
     using namespace simd;
-    const Spilled<std::uint32_t> upper(as_word(index));
+    const Spilled<std::uint32_t> upper(as_word(index)), lower(as_word(index + width));
     std::array<WordLanes, 4> result;
     const auto load_row = [&](const std::uint32_t* row, const std::uint32_t* at, WordLanes& left, WordLanes& right) {
         const WordLanes::Tag tag;
@@ -49,13 +59,8 @@ GLASSBOX_INLINE std::array<WordLanes, 4> gather_squares(const std::uint32_t* bas
             right.part[i] = hn::ConcatOdd(tag, high, low);
         }
     };
-    if (const int same_width = first_lane(width); all(width == same_width)) [[likely]] {
-        load_row(base, upper.lanes, result[0], result[1]);
-        load_row(base + same_width, upper.lanes, result[2], result[3]);
-    } else {
-        load_row(base, upper.lanes, result[0], result[1]);
-        load_row(base, Spilled<std::uint32_t>(as_word(index + width)).lanes, result[2], result[3]);
-    }
+    load_row(base, upper.lanes, result[0], result[1]);
+    load_row(base, lower.lanes, result[2], result[3]);
     return result;
 }
 

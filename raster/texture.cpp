@@ -84,20 +84,53 @@ Vec4<Real> sample_anything(const Texture& texture, const Lookup<Real>& lookup) {
 // Most reads are of a plain 2D texture with nobody watching. The same rules, with that much known at compile time,
 // fold into straight-line code.
 
-template <class Mixer>
-GLASSBOX_FLATTEN [[gnu::noinline]] Vec4<Lanes> sample_2d(const Texture& texture, const Lookup<Lanes>& lookup,
-                                                         const auto& make_mixer) {
+enum class Filtering : std::uint8_t { nearest, bilinear, by_footprint };
+
+template <Filtering filtering, class MakeMixer>
+GLASSBOX_FLATTEN [[gnu::noinline]] Vec4<Lanes> sample_2d(const Texture& texture, const Lookup<Lanes>& lookup) {
     const NoProbe probe;
-    const Mixer mixer = make_mixer();
+    const auto mixer = MakeMixer{}(texture, lookup);
     const FlatPlace<Lanes> place{{lookup.at.x(), lookup.at.y()}};
-    if (texture.needs_gradients())
-        return filter(texture, mixer, place,
-                      clamp_lod(texture.sampler, find_footprint(texture, lookup, place, 1, probe).lod), 1, probe);
-    const Level<Lanes> only_level(texture.image);
-    if (texture.sampler.mag_filter == Filter::linear)
-        return mixer.color(filter_level(texture, mixer, place, only_level, true, 1, probe));
-    return mixer.color(filter_level(texture, mixer, place, only_level, false, 1, probe));
+    if constexpr (filtering == Filtering::by_footprint) {
+        const Lanes lod = find_footprint(texture, lookup, place, 1, probe).lod;
+        return filter(texture, mixer, place, clamp_lod(texture.sampler, lod), 1, probe);
+    } else {
+        // With no mipmaps it is mostly an earlier pass's target, too large for the cache.
+        const Level<Lanes> level(texture.image);
+        prefetch_blocks_below(texture.image.plane(), texture.image.info().width, place.uv.x() * to_float(level.width),
+                              place.uv.y() * to_float(level.height));
+        return mixer.color(filter_level(texture, mixer, place, level, filtering == Filtering::bilinear, 1, probe));
+    }
 }
+
+template <class MakeMixer>
+GLASSBOX_INLINE Vec4<Lanes> sample_2d_with(const Texture& texture, const Lookup<Lanes>& lookup) {
+    if (texture.needs_gradients()) return sample_2d<Filtering::by_footprint, MakeMixer>(texture, lookup);
+    if (texture.sampler.mag_filter == Filter::linear) return sample_2d<Filtering::bilinear, MakeMixer>(texture, lookup);
+    return sample_2d<Filtering::nearest, MakeMixer>(texture, lookup);
+}
+
+struct MakeShadowMixer {
+    ShadowMixer<Lanes> operator()(const Texture& texture, const Lookup<Lanes>& lookup) const {
+        return {texture.image.format(), *texture.sampler.compare, lookup.reference};
+    }
+};
+struct MakeByteMixer {
+    ByteMixer<Lanes> operator()(const Texture& texture, const Lookup<Lanes>& /*lookup*/) const {
+        return {texture.image.format().channels};
+    }
+};
+template <Format format>
+struct MakeColorMixer {
+    ColorMixer<Lanes> operator()(const Texture& /*texture*/, const Lookup<Lanes>& /*lookup*/) const {
+        return {info_of(format)};
+    }
+};
+struct MakeAnyMixer {
+    ColorMixer<Lanes> operator()(const Texture& texture, const Lookup<Lanes>& /*lookup*/) const {
+        return {texture.image.format()};
+    }
+};
 
 }  // namespace
 
@@ -106,15 +139,13 @@ Vec4<Real> Texture::sample(const Lookup<Real>& lookup) const {
     if constexpr (Laned<Real>) {
         const bool plain = image.info().layers == 1 && sampler.max_anisotropy == 1 && lookup.offset[0] == 0 &&
                            lookup.offset[1] == 0 && SamplerProbeScope::current() == nullptr;
-        const FormatInfo& format = image.format();
-        if (plain && sampler.compare)
-            return sample_2d<ShadowMixer<Real>>(
-                *this, lookup, [&] { return ShadowMixer<Real>(format, *sampler.compare, lookup.reference); });
-        if (plain && format.encoding == Encoding::unorm8)
-            return sample_2d<ByteMixer<Real>>(*this, lookup, [&] { return ByteMixer<Real>{format.channels}; });
-        if (plain && format.encoding == Encoding::srgb8)
-            return sample_2d<ColorMixer<Real>>(*this, lookup,
-                                               [] { return ColorMixer<Real>{info_of(Format::rgba8unorm_srgb)}; });
+        const Format format = image.info().format;
+        if (plain && format <= Format::rgba8unorm) return sample_2d_with<MakeByteMixer>(*this, lookup);
+        if (plain && sampler.compare) return sample_2d_with<MakeShadowMixer>(*this, lookup);
+        if (plain && format == Format::rgba8unorm_srgb)
+            return sample_2d_with<MakeColorMixer<Format::rgba8unorm_srgb>>(*this, lookup);
+        if (plain && !needs_gradients() && sampler.mag_filter == Filter::nearest)
+            return sample_2d<Filtering::nearest, MakeAnyMixer>(*this, lookup);
     }
     return sample_anything(*this, lookup);
 }

@@ -69,6 +69,18 @@ GLASSBOX_INLINE void for_each_block(const Record& record, int tile_left, int til
         return;
     }
 
+    const auto covers_all = [&](int e) {
+        const int across = min(-edges[e].dy, 0) * (columns * block_size - 1),
+                  down = min(edges[e].dx, 0) * (rows * block_size - 1);
+        return at_corner[e] + least[e] + across + down >= 0;
+    };
+    if (idle_regions == 0 && covers_all(0) && covers_all(1) && covers_all(2)) {
+        for (int row = first_row; row <= last_row; ++row)
+            for (int column = first_column; column <= last_column; ++column)
+                visit_block(column, row, within_block, true);
+        return;
+    }
+
     // A row has as many blocks as there are lanes, so one test of each block's innermost corner lists those to visit.
     const auto along_row = each_edge([&](int e) { return Spilled(lane_numbers() * (-edges[e].dy * block_size)); });
     const auto down_column =

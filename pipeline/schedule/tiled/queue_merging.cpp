@@ -3,6 +3,14 @@
 
 namespace glassbox::tiled {
 
+namespace {
+
+// Where the usual states are known at compile time, their switches fold away.
+constexpr const FormatInfo& usual_format = info_of(Format::rgba8unorm);
+constexpr NoProbe no_probe;
+
+}  // namespace
+
 /// An entry's part of one row of results, back in the lanes of its block.
 GLASSBOX_INLINE Lanes ShadingQueue::output_of(const Entry& entry, const Lanes* row) const {
     return entry.whole ? row[entry.first] : expand(row[whole_count_].data() + entry.first, entry.lanes);
@@ -13,16 +21,13 @@ GLASSBOX_FLATTEN void ShadingQueue::replace_colors(int packets) {
     const DrawCall& call = draw_->call;
     const Slots<const Lanes> out{outputs_.data(), max_batch_packets};
     std::array<std::array<Lanes, max_batch_packets + 1>, 4> encoded;
-    for (int target = 0; target < call.targets.color_count; ++target) {
-        const FormatInfo& format = *call.targets.color_format[target];
+    const auto replace_target = [&](int target, const FormatInfo& format, auto& probe) {
         for (int packet = 0; packet < packets; ++packet) {
             const auto output = [&](int slot) { return out(slot, packet); };
             const TexelWords<Lanes> words =
-                encode_output(format, color_output<Lanes>(call.links, target, output), probe_);
-            encoded[0][packet] = as_float(words[0]);
-            if (format.words > 1)
-                std::tie(encoded[1][packet], encoded[2][packet], encoded[3][packet]) =
-                    std::tuple(as_float(words[1]), as_float(words[2]), as_float(words[3]));
+                encode_output(format, color_output<Lanes>(call.links, target, output), probe);
+            for (int word = 0; word < 4; ++word)
+                if (word < format.words) encoded[word][packet] = as_float(words[word]);
         }
         for (int word = 0; word < format.words; ++word) {
             for (int sample = 0; sample < call.targets.samples; ++sample) {
@@ -33,6 +38,11 @@ GLASSBOX_FLATTEN void ShadingQueue::replace_colors(int packets) {
                 }
             }
         }
+    };
+    for (int target = 0; target < call.targets.color_count; ++target) {
+        const FormatInfo& format = *call.targets.color_format[target];
+        &format == &usual_format&& probe_.probe == nullptr ? replace_target(target, usual_format, no_probe)
+                                                           : replace_target(target, format, probe_);
     }
 }
 
@@ -56,14 +66,11 @@ GLASSBOX_FLATTEN void ShadingQueue::blend_colors() {
         const FormatInfo& format = *call.targets.color_format[target];
         const TargetState rules = call.state.target(target);
 
-        // With the usual states known at compile time, their switches fold away.
-        const NoProbe none;
-        constexpr const FormatInfo& bytes = info_of(Format::rgba8unorm);
-        const bool usual = &format == &bytes && rules.write_mask == write_rgba && probe_.probe == nullptr;
+        const bool usual = &format == &usual_format && rules.write_mask == write_rgba && probe_.probe == nullptr;
         if (usual && rules.blend == blend_over) {
-            blend_target(target, bytes, {blend_over}, none);
+            blend_target(target, usual_format, {blend_over}, no_probe);
         } else if (usual && rules.blend == blend_add) {
-            blend_target(target, bytes, {blend_add}, none);
+            blend_target(target, usual_format, {blend_add}, no_probe);
         } else {
             blend_target(target, format, rules, probe_);
         }
@@ -104,10 +111,10 @@ GLASSBOX_FLATTEN void ShadingQueue::test_fragments() {
             }
         }
     };
-    const NoProbe none;
+
     const bool usual =
         call.targets.samples == 1 && !sides[0].has_stencil && !sides[1].has_stencil && probe_.probe == nullptr;
-    usual ? test_all(1, false, none) : test_all(call.targets.samples, true, probe_);
+    usual ? test_all(1, false, no_probe) : test_all(call.targets.samples, true, probe_);
 }
 
 }  // namespace glassbox::tiled
