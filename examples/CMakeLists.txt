@@ -1,9 +1,36 @@
-# One program for each technique.
-file(GLOB examples CONFIGURE_DEPENDS *.cpp)
-foreach(source ${examples})
+# One program for each technique. They share the harness and its precompiled header, so that each compiles little more
+# than its own shaders; -O1 does that in much less time than -O2, and gives the same bits.
+add_compile_options($<$<NOT:$<CONFIG:Debug>>:-O1>)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/examples)
+
+glassbox_sources(harness_sources ${CMAKE_CURRENT_SOURCE_DIR}/harness)
+add_library(glassbox_harness STATIC ${harness_sources})
+target_link_libraries(glassbox_harness PUBLIC glassbox PRIVATE glassbox_input glassbox_cli11 glassbox_inspector)
+target_precompile_headers(glassbox_harness PRIVATE harness/harness.hpp)
+set_target_properties(glassbox_harness PROPERTIES UNITY_BUILD ON)
+
+add_custom_target(examples)
+set(together "#include \"examples/harness/harness.hpp\"\n")
+glassbox_sources(example_sources ${CMAKE_CURRENT_SOURCE_DIR})
+foreach(source ${example_sources})
   cmake_path(GET source STEM name)
   add_executable(example_${name} ${source})
-  set_target_properties(example_${name} PROPERTIES OUTPUT_NAME ${name} RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/examples)
-  target_link_libraries(example_${name} PRIVATE glassbox::glassbox)
-  glassbox_share_precompiled_headers(example_${name})
+  set_target_properties(example_${name} PROPERTIES OUTPUT_NAME ${name})
+  target_link_libraries(example_${name} PRIVATE glassbox_harness)
+  target_precompile_headers(example_${name} REUSE_FROM glassbox_harness)
+  add_dependencies(examples example_${name})
+  string(APPEND together "namespace example_${name} {\n#include \"${source}\"\n}\n")
 endforeach()
+
+# Never built. It puts all the examples into compile_commands.json as one file, for the lint to read in one go.
+file(CONFIGURE OUTPUT all_examples.cpp CONTENT "${together}" @ONLY)
+add_library(examples_together OBJECT EXCLUDE_FROM_ALL ${CMAKE_CURRENT_BINARY_DIR}/all_examples.cpp)
+target_link_libraries(examples_together PRIVATE glassbox_harness)
+
+add_subdirectory(exercises)
+add_subdirectory(gallery)
+
+# `make debug` builds an example as this program.
+if(TARGET debug_program)
+  target_link_libraries(debug_program PRIVATE glassbox_harness)
+endif()

@@ -1,6 +1,8 @@
 // One triangle, from three vertices to a PNG.
 #include <glassbox/glassbox.hpp>
 
+#include "examples/harness/harness.hpp"
+
 using namespace glassbox;
 
 // What the mesh holds for each vertex.
@@ -31,7 +33,7 @@ struct FragmentShader {
     }
 };
 
-int main() {
+int main(int argc, char** argv) {
     const std::vector<Vertex> vertices = {
         {.position = {-0.8, -0.7, 0}, .color = {1, 0, 0}},
         {.position = {0.8, -0.7, 0}, .color = {0, 1, 0}},
@@ -41,6 +43,10 @@ int main() {
 
     const Image picture(Format::rgba8unorm_srgb, 256, 256);
     const Vector4f background(0.01, 0.01, 0.02, 1);
-    render(Pass{.color = {{.image = picture, .clear = background}}, .draws = {triangle}});
+    const Pass pass{.color = {{.image = picture, .clear = background}}, .draws = {triangle}};
+    if (argc > 1) return run_example(argc, argv, pass);  // --explain X,Y and the other options
+
+    render(pass);
     save_png(picture, "triangle.png");
+    return 0;
 }

@@ -1,0 +1,5 @@
+add_executable(contact_sheet contact_sheet.cpp)
+set_target_properties(contact_sheet PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+target_link_libraries(contact_sheet PRIVATE glassbox_harness)
+target_precompile_headers(contact_sheet REUSE_FROM glassbox_harness)
+add_dependencies(examples contact_sheet check_my_stages)
