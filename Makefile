@@ -4,6 +4,8 @@
 #   make demo     render a scene, and say where the picture is
 #   make test     build and run the tests
 #   make debug    EXAMPLE=triangle PIXEL=120,80: follow one pixel in gdb
+#   make exercise STAGE=coverage: check your own version of a stage against the real one
+#   make pictures draw the gallery again, and rerun the lessons' transcripts
 #   make bench    time glassbox against Mesa's llvmpipe
 #   make lint     formatting, static analysis and the order of includes
 #   make deps     only install the packages
@@ -44,6 +46,15 @@ bench: configure
 	@tools/install-packages test
 	$(build_targets) glassbox_command glassbox-bench
 	tests/bench/bench.py --build $(BUILD) $(BENCH_FLAGS)
+
+.PHONY: exercise pictures
+exercise: configure
+	$(build_targets) check_my_stages
+	@$(BUILD)/examples/check_my_stages $(STAGE)
+
+pictures: configure
+	$(build_targets) examples
+	examples/gallery/refresh.py $(BUILD)
 
 lint:
 	@tools/install-packages build lint
