@@ -9,19 +9,17 @@
 #   make bench    time glassbox against Mesa's llvmpipe
 #   make lint     formatting, static analysis and the order of includes
 #   make deps     only install the packages
-#   make install  PREFIX=/usr/local
 #
 # Options for CMake go in CMAKE_FLAGS, as in: make CMAKE_FLAGS=-DGLASSBOX_ISA=avx2
 
 BUILD ?= build
-PREFIX ?= /usr/local
 CMAKE_FLAGS ?=
 BENCH_FLAGS ?=
 JOBS ?= $(shell nproc)
 
 build_targets = cmake --build $(BUILD) --parallel $(JOBS) --target
 
-.PHONY: all configure demo test bench lint deps install clean
+.PHONY: all configure demo test bench lint deps clean
 .NOTPARALLEL:
 
 all: configure
@@ -62,9 +60,6 @@ lint:
 
 deps:
 	@tools/install-packages build test lint
-
-install: all
-	cmake --install $(BUILD) --prefix $(PREFIX)
 
 clean:
 	rm -rf $(BUILD)

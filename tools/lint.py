@@ -1,0 +1,95 @@
+#!/usr/bin/python3
+"""Checks formatting, the order of includes, and what clang-tidy, flake8 and mypy find. Any finding fails."""
+import argparse
+import json
+import os
+import re
+import subprocess
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+# A folder may include itself and those before it.
+LAYERS = ["raster", "pipeline", "pipeline/schedule", "pipeline/trace", "pipeline/spirv", "pipeline/shading",
+          "pipeline/render", "pipeline/io", "pipeline/include", "tools", "examples", "tests"]
+CORE = {"raster", "pipeline", "pipeline/schedule", "pipeline/trace", "pipeline/shading"}
+CORE_LIBRARIES = ("Eigen/", "hwy/", "oneapi/tbb/", "sys/")
+
+
+def sources(*suffixes: str) -> list[Path]:
+    folders = sorted({layer.split("/")[0] for layer in LAYERS})
+    return sorted(path.relative_to(ROOT) for folder in folders for path in (ROOT / folder).rglob("*")
+                  if path.suffix in suffixes)
+
+
+def passes(*command: object) -> bool:
+    done = subprocess.run([str(word) for word in command], cwd=ROOT, text=True, stdout=subprocess.PIPE,
+                          stderr=subprocess.STDOUT)
+    if done.returncode != 0:
+        print(done.stdout, flush=True)
+    return done.returncode == 0
+
+
+def layer_of(path: Path) -> str:
+    return max((layer for layer in LAYERS if path.is_relative_to(layer)), key=len, default="")
+
+
+def check_includes() -> bool:
+    faults = []
+    for path in sources(".hpp", ".cpp"):
+        own = layer_of(path)
+        for bracket, name in re.findall(r'^#include ([<"])(.+?)[>"]', (ROOT / path).read_text(), re.MULTILINE):
+            other = layer_of(Path(name)) if bracket == '"' else ""
+            if other and LAYERS.index(other) > LAYERS.index(own):
+                faults.append(f"{path}: {own} comes before {other}, so it may not include {name}")
+            elif own in CORE and (other not in CORE if other else "/" in name and not name.startswith(CORE_LIBRARIES)):
+                faults.append(f"{path}: the core needs only Eigen, Highway and threads, so it may not include {name}")
+    for fault in faults:
+        print(fault)
+    return not faults
+
+
+def check_python() -> bool:
+    files = sources(".py")
+    results = [passes("/usr/bin/python3", "-m", "flake8", "--max-line-length=120", *files)]
+    for folder in sorted({path.parent for path in files}):
+        results.append(passes("mypy", "--strict", "--ignore-missing-imports", "--no-warn-unused-ignores",
+                              *(path for path in files if path.parent == folder)))
+    return all(results)
+
+
+def check_tidy(build: Path, only: list[str]) -> bool:
+    """Most of clang-tidy's time goes on Eigen and the standard library, so it reads each target as one file."""
+    if not passes("cmake", "-S", ROOT, "-B", build, "-G", "Ninja", "-DCMAKE_CXX_COMPILER=clang++",
+                  "-DCMAKE_UNITY_BUILD=ON", "-DCMAKE_UNITY_BUILD_BATCH_SIZE=0", "-DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON"):
+        return False
+    units = {Path(entry["file"]) for entry in json.loads((build / "compile_commands.json").read_text())}
+    # The examples have a main() each, and one unit of their own that holds them all.
+    units = {unit for unit in units if not re.search(r"/example_\w+\.dir/", str(unit))}
+    units = {unit for unit in units if not only or any(word in str(unit) for word in only)}
+
+    def tidy(unit: Path) -> bool:
+        start = time.monotonic()
+        clean = passes("clang-tidy", "--quiet", f"--config-file={ROOT / '.clang-tidy'}", "-p", build, unit)
+        print(f"clang-tidy {time.monotonic() - start:3.0f} s  {os.path.relpath(unit, build)}", flush=True)
+        return clean
+
+    with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
+        return all(list(pool.map(tidy, sorted(units, key=lambda unit: -unit.stat().st_size))))
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("build", type=Path, help="a folder for clang-tidy's own CMake configuration")
+    parser.add_argument("targets", nargs="*", help="run clang-tidy on these alone")
+    args = parser.parse_args()
+    results = [passes("clang-format", "--dry-run", "--Werror", *sources(".hpp", ".cpp")), check_includes(),
+               check_python(), check_tidy(args.build.resolve(), args.targets)]
+    print("lint: clean" if all(results) else "lint: failed")
+    return 0 if all(results) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
