@@ -4,6 +4,7 @@
 #   make demo     render a scene, and say where the picture is
 #   make test     build and run the tests
 #   make debug    EXAMPLE=triangle PIXEL=120,80: follow one pixel in gdb
+#                 PROGRAM=mine.cpp for your own; also PASS=, DRAW=, INSTANCE=, PRIMITIVE=, VERTEX= and ARGS=
 #   make exercise STAGE=coverage: check your own version of a stage against the real one
 #   make pictures draw the gallery again, and rerun the lessons' transcripts
 #   make bench    time glassbox against Mesa's llvmpipe
@@ -19,7 +20,7 @@ JOBS ?= $(shell nproc)
 
 build_targets = cmake --build $(BUILD) --parallel $(JOBS) --target
 
-.PHONY: all configure demo test bench lint deps clean
+.PHONY: all configure demo test debug bench lint deps clean
 .NOTPARALLEL:
 
 all: configure
@@ -39,6 +40,14 @@ test: configure
 	@tools/install-packages test
 	$(build_targets) all
 	ctest --test-dir $(BUILD) --parallel $(JOBS) --output-on-failure --no-tests=error
+
+debug_option = $(if $($1),--$2 '$($1)')
+debug: configure
+	@command -v gdb >/dev/null || tools/install-packages test
+	@CMAKE_BUILD_PARALLEL_LEVEL=$(JOBS) tools/debugger/glassbox-debug --build $(BUILD) $(call debug_option,PIXEL,pixel) \
+		$(call debug_option,PASS,pass) $(call debug_option,DRAW,draw) $(call debug_option,INSTANCE,instance) \
+		$(call debug_option,PRIMITIVE,primitive) $(call debug_option,VERTEX,vertex) $(DEBUG_FLAGS) \
+		'$(or $(PROGRAM),$(EXAMPLE),triangle)' $(ARGS)
 
 bench: configure
 	@tools/install-packages test

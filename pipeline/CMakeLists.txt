@@ -28,7 +28,7 @@ target_precompile_headers(glassbox_core PRIVATE
 
 # The copy of the stages that a debugger steps through, whatever the build type.
 set_source_files_properties(trace/stepped/stages.cpp PROPERTIES
-  COMPILE_OPTIONS "-O0;-g;-U_FORTIFY_SOURCE" SKIP_PRECOMPILE_HEADERS ON SKIP_UNITY_BUILD_INCLUSION ON)
+  COMPILE_OPTIONS "-O0;-g;-U_FORTIFY_SOURCE;$<$<CXX_COMPILER_ID:Clang>:-fstandalone-debug>" SKIP_PRECOMPILE_HEADERS ON SKIP_UNITY_BUILD_INCLUSION ON)
 
 if(GLASSBOX_PLAIN_THREADS)
   target_compile_definitions(glassbox_core PRIVATE GLASSBOX_PLAIN_THREADS)

@@ -42,6 +42,13 @@ const Pass* last_color_pass(std::span<const Pass> passes) {
     return last != passes.rend() ? &*last : nullptr;
 }
 
+/// As far as the last that colours the image, if any does.
+std::span<const Pass> up_to(const Image& image, std::span<const Pass> passes) {
+    const auto last =
+        std::find_if(passes.rbegin(), passes.rend(), [&](const Pass& pass) { return leaves_color_in(pass, image); });
+    return image && last != passes.rend() ? passes.first(passes.rend() - last) : passes;
+}
+
 enum class Blankness : std::uint8_t {
     none,
     /// One colour, which earlier passes may have made of their background.
@@ -122,6 +129,25 @@ void examine_all(std::span<const Pass> passes, const std::vector<Evidence>& all,
             Diagnosis{Mistake::nothing_to_draw, pass, -1, draw_title(passes, pass, -1) + ": it has no draws."});
 }
 
+std::vector<Diagnosis> losses_besides(const Findings& findings, std::span<const Pass> passes,
+                                      std::span<const Evidence> all) {
+    Findings losses;
+    for (const Evidence& evidence : all) {
+        const DrawCounters& counters = evidence.counters;
+        const Suspect suspect{passes, counters.pass, counters.draw};
+        const auto is_about_it = [&](const Diagnosis& each) {
+            return each.pass == counters.pass && each.draw == counters.draw;
+        };
+        if (counters.written > 0 || std::ranges::any_of(findings.all, is_about_it)) continue;
+        if (counters.fragments == 0) {
+            losses.add(examine_geometry(suspect, evidence));
+        } else if (losses.wants(Mistake::failed_test) && losses.wants(Mistake::depth_clear)) {
+            losses.add(examine_failures(suspect, evidence));
+        }
+    }
+    return losses.all;
+}
+
 /// Follows a few primitives and pixels of a few draws. Only what looks wrong there is followed further.
 void glance_at_draws(std::span<const Pass> passes, Findings& findings) {
     constexpr std::size_t samples_in_all = 512, most_draws = 128, most_followed = 8;
@@ -169,23 +195,28 @@ bool depth_looks_wrong(std::span<const Pass> passes) {
 
 }  // namespace
 
-std::vector<Diagnosis> diagnose(std::span<const Pass> passes) {
+Examination examine(std::span<const Pass> passes, const Image& subject) {
     const std::vector<Evidence> all = survey(passes, true);
     Blankness blankness = Blankness::none;
     {
-        Replay replay(passes);
-        replay.advance_to(static_cast<int>(passes.size()));
-        blankness = blankness_of(passes);
+        const std::span<const Pass> drawing = up_to(subject, passes);
+        Replay replay(drawing);
+        replay.advance_to(static_cast<int>(drawing.size()));
+        blankness = blankness_of(drawing);
     }
     Findings findings;
     examine_all(passes, all, blankness, findings);
-    return findings.all;
+    Examination examination{.diagnoses = findings.all, .losses = losses_besides(findings, passes, all)};
+    for (const Evidence& evidence : all) examination.counters.push_back(evidence.counters);
+    return examination;
 }
+
+std::vector<Diagnosis> diagnose(std::span<const Pass> passes) { return examine(passes).diagnoses; }
 
 bool looks_blank(std::span<const Pass> passes) { return blankness_of(passes) != Blankness::none; }
 
-std::vector<Diagnosis> diagnose_rendered(std::span<const Pass> passes) {
-    const Blankness blankness = blankness_of(passes);
+std::vector<Diagnosis> diagnose_rendered(std::span<const Pass> passes, const Image& subject) {
+    const Blankness blankness = blankness_of(up_to(subject, passes));
     Findings findings;
     glance_at_draws(passes, findings);
     if (blankness != Blankness::none || depth_looks_wrong(passes))
@@ -197,6 +228,13 @@ std::vector<Diagnosis> render_and_diagnose(std::span<const Pass> passes, RenderO
     options.diagnose = false;
     render(passes, options);
     return diagnose_rendered(passes);
+}
+
+std::string to_text(const Examination& examination) {
+    return to_text(examination.counters) +
+           (examination.losses.empty() ? ""
+                                       : "\nDraws that wrote nothing, perhaps rightly (the first of each kind):\n") +
+           to_text(examination.losses, "  ");
 }
 
 std::string to_text(std::span<const Diagnosis> diagnoses, std::string_view prefix) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "pipeline/schedule/renderer.hpp"
+#include "pipeline/trace/counters.hpp"
 
 namespace glassbox::trace {
 
@@ -34,13 +35,25 @@ struct Diagnosis {
 /// left as they were.
 std::vector<Diagnosis> diagnose(std::span<const Pass> passes);
 
+/// What count() and diagnose() give, in the time of one. `subject` is the picture that may be blank.
+struct Examination {
+    std::vector<DrawCounters> counters;
+    std::vector<Diagnosis> diagnoses;
+    /// Why other draws wrote nothing. That may be as it should be.
+    std::vector<Diagnosis> losses;
+};
+Examination examine(std::span<const Pass> passes, const Image& subject = {});
+
 /// For passes that have just been rendered: a glance that costs next to nothing, at the picture and at a few primitives
 /// and pixels of each draw. Only what looks wrong is examined further.
-std::vector<Diagnosis> diagnose_rendered(std::span<const Pass> passes);
+std::vector<Diagnosis> diagnose_rendered(std::span<const Pass> passes, const Image& subject = {});
 std::vector<Diagnosis> render_and_diagnose(std::span<const Pass> passes, RenderOptions options = {});
 
 /// Whether passes that have just been rendered left one colour all over. A picture that has more costs a few reads.
 bool looks_blank(std::span<const Pass> passes);
+
+/// The counters and the losses.
+std::string to_text(const Examination& examination);
 
 /// A line for each, after `prefix`.
 std::string to_text(std::span<const Diagnosis> diagnoses, std::string_view prefix = "glassbox: ");

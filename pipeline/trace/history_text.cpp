@@ -15,10 +15,17 @@ public:
         label.resize(max(label.size() + 1, label_width), ' ');
         text_ += "  " + label + line + "\n";
     }
-    void add(const std::string& label, std::string_view prefix, std::span<const NamedValue> values) {
+    void add(std::string label, std::string prefix, std::span<const NamedValue> values) {
         std::string line;
-        for (const NamedValue& value : values) line += (line.empty() ? "" : "  ") + to_text(value);
-        add(label, std::string(prefix) + (line.empty() ? "none" : line));
+        for (const NamedValue& value : values) {
+            const std::string text = to_text(value);
+            if (!line.empty() && prefix.size() + line.size() + text.size() > text_width) {
+                add(std::exchange(label, ""), prefix + std::exchange(line, ""));
+                prefix.assign(prefix.size(), ' ');
+            }
+            line += (line.empty() ? "" : "  ") + text;
+        }
+        add(label, prefix + (line.empty() ? "none" : line));
     }
     /// Samples that hold the same share a line.
     void add(std::string label, const PixelValue& pixel) {
@@ -35,7 +42,7 @@ public:
     const std::string& text() const { return text_; }
 
 private:
-    static constexpr std::size_t label_width = 12;
+    static constexpr std::size_t label_width = 12, text_width = 100;
     std::string text_;
 };
 
@@ -222,6 +229,10 @@ std::string to_text(const PixelHistory& history) {
     std::string text = join_text("Pixel (", history.x, ", ", history.y, ")",
                                  history.image_name.empty() ? "" : " of '" + history.image_name + "'", ": ",
                                  counted(history.fragments.size(), "fragment"), "\n");
+    for (const FragmentRecord& fragment : history.fragments)
+        if (history.fragments.size() > 1)
+            text += join_text("  ", title_of(fragment), ": ", name_of(fragment.fate), "\n");
+
     auto fragment = history.fragments.begin();
     for (const PassRecord& pass : history.passes) {
         text += "\n" + pass_text(pass);

@@ -25,7 +25,7 @@ std::string author_text(const Author& author, const FragmentRecord& reader, std:
 }
 
 std::string depth_reason(const FragmentRecord& fragment, const TestRecord& test, const Author& author) {
-    const std::string facts =
+    std::string facts =
         join_text("depth ", exact_text(static_cast<float>(test.incoming)), " fails '", name_of(test.compare),
                   "' against the stored ", exact_text(static_cast<float>(test.stored)), ", ",
                   author_text(author, fragment, "clear_depth"));

@@ -46,7 +46,7 @@ public:
         if (named == textures.end())
             named = std::ranges::find(textures, texture.image, [](const auto& entry) { return entry.second.image; });
         const std::string& name = named != textures.end() ? named->first : texture.image.info().name;
-        run_->texels.push_back({name, texture.image, at, weight, texture.image.read(at)});
+        run_->texels.push_back({name.empty() ? "texture" : name, texture.image, at, weight, texture.image.read(at)});
     }
 
 private:

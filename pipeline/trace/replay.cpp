@@ -7,11 +7,6 @@ namespace {
 
 thread_local bool replaying = false;
 
-bool leaves_color_in(const Pass& pass, const Image& image) {
-    return std::ranges::any_of(pass.color,
-                               [&](const ColorTarget& t) { return t.image == image || t.resolve == image; });
-}
-
 bool draws_to(const Pass& pass, const Subject& subject) {
     const auto is_subject = [&](const auto& target) {
         return target.image == subject.image && target.layer == subject.layer && target.level == subject.level;
@@ -33,6 +28,11 @@ Subject default_subject(std::span<const Pass> passes) {
 Subject subject_of(const Pass& pass) {
     const auto of = [](const auto& target) { return Subject{target.image, target.layer, target.level}; };
     return pass.color.empty() ? of(pass.depth_stencil) : of(pass.color[0]);
+}
+
+bool leaves_color_in(const Pass& pass, const Image& image) {
+    return std::ranges::any_of(pass.color,
+                               [&](const ColorTarget& t) { return t.image == image || t.resolve == image; });
 }
 
 bool is_bottom_up(const Pass& pass) { return pass.convention == Convention::opengl; }
@@ -77,6 +77,20 @@ Picture::Picture(std::span<const Pass> passes, const Subject& subject)
     width = image.width(level);
     height = image.height(level);
     bottom_up = is_bottom_up(passes[last_pass]);
+}
+
+bool leaves_non_finite(const Pass& pass) {
+    const auto [width, height, samples] = target_size(pass);
+    Pass in_floats = pass;
+    for (ColorTarget& target : in_floats.color) {
+        if (std::uint64_t{8} * width * height * samples > max_image_bytes) return true;
+        target = {Image({.format = Format::rgba16float, .width = width, .height = height, .samples = samples})};
+    }
+    Replay replay({&in_floats, 1});
+    replay.advance_to(1);
+    const auto is_bad = [](std::uint32_t halves) { return !is_finite(from_half(halves) + from_half(halves >> 16)); };
+    return std::ranges::any_of(in_floats.color,
+                               [&](const ColorTarget& t) { return std::ranges::any_of(t.image.words(), is_bad); });
 }
 
 void KeptImages::keep(const Pass& pass) {

@@ -34,9 +34,15 @@ struct Picture : Subject {
 /// The first colour target of a pass, or else its depth.
 Subject subject_of(const Pass& pass);
 bool is_bottom_up(const Pass& pass);
+/// By drawing or by resolving.
+bool leaves_color_in(const Pass& pass, const Image& image);
 
 /// The colour images as large as its own targets that a draw of one or two triangles reads from earlier passes.
 std::vector<Image> filtered_images(std::span<const Pass> passes, int pass, const Draw& draw);
+
+/// Whether the pass would leave NaN or infinity in float targets. An 8-bit target hides those, and this finds them on
+/// the fast path.
+bool leaves_non_finite(const Pass& pass);
 
 /// Puts back what the targets held, when it ends.
 class KeptImages {

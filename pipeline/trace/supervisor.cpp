@@ -10,7 +10,6 @@
 #include <cstdlib>
 #include <iostream>
 
-#include "pipeline/trace/counters.hpp"
 #include "pipeline/trace/diagnosis.hpp"
 #include "pipeline/trace/replay.hpp"
 #include "pipeline/trace/tour.hpp"
@@ -73,8 +72,9 @@ void before_render(std::span<const Pass> passes) {
         }
     }
     if (asked.stats) {
-        std::cout << to_text(count(passes)) << std::flush;
-        std::cerr << to_text(diagnose(passes));
+        const Examination examination = examine(passes);
+        std::cout << to_text(examination) << std::flush;
+        std::cerr << to_text(examination.diagnoses);
     }
 }
 

@@ -148,12 +148,12 @@ bool may_hide_through_blending(const Pass& pass, const Draw& draw) {
            draw.state.target(0).blend.color.dst_factor != BlendFactor::zero;
 }
 
-std::vector<Evidence> survey(std::span<const Pass> passes, bool shade_all) {
+std::vector<Evidence> survey(std::span<const Pass> passes, bool find_non_finite) {
     Replay replay(passes);
     std::vector<Evidence> all;
     for (int index = 0; index < std::ssize(passes); ++index) {
         replay.advance_to(index);
-        survey_pass(passes[index], index, shade_all, all);
+        survey_pass(passes[index], index, find_non_finite && leaves_non_finite(passes[index]), all);
     }
     return all;
 }

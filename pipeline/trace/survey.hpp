@@ -30,8 +30,8 @@ struct Evidence {
     std::uint64_t non_finite_count = 0, hidden_count = 0;
 };
 
-/// One for each draw, in order. Unless `shade_all`, fragments are shaded only where that decides a fate.
-std::vector<Evidence> survey(std::span<const Pass> passes, bool shade_all);
+/// One for each draw, in order. Fragments are shaded only where that decides a fate, or to find NaN.
+std::vector<Evidence> survey(std::span<const Pass> passes, bool find_non_finite);
 
 /// Only the geometry of one draw, with the textures as they are.
 Evidence survey_geometry(const Pass& pass, const Draw& draw);

@@ -24,7 +24,10 @@ struct PrimitiveAt {
     int draw = 0, instance = 0;
     std::uint32_t id = 0;
 
-    auto operator<=>(const PrimitiveAt&) const = default;
+    bool operator==(const PrimitiveAt&) const = default;
+    bool operator<(const PrimitiveAt& other) const {
+        return std::tie(draw, instance, id) < std::tie(other.draw, other.instance, other.id);
+    }
 };
 
 PrimitiveAt place_of(const FragmentRecord& fragment) { return {fragment.draw, fragment.instance, fragment.primitive}; }
@@ -100,7 +103,8 @@ void visit(const Pass& pass, const DrawCall& call, const TourRequest& request, c
     const std::string name = title_of({history.passes[0].pass, at.draw, at.instance, at.id, 0, call.draw.name}),
                       title = join_text("pixel (", history.x, ", ", history.y, "): ", name);
     std::string outcome, text;
-    for (const FragmentRecord& fragment : std::ranges::equal_range(history.fragments, at, {}, place_of)) {
+    for (const FragmentRecord& fragment : history.fragments) {
+        if (place_of(fragment) != at) continue;
         outcome += join_text(name_of(fragment.fate), ": ",
                              fragment.fate == Fate::written ? to_text(fragment.after[0]) : fragment.reason, "\n");
         text += to_text(fragment);

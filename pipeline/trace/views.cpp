@@ -7,7 +7,8 @@
 namespace glassbox::trace {
 namespace {
 
-/// What has been noted of each pixel, row after row. The first number is 0 where nothing has.
+/// What has been noted of each pixel, row after row. The first number is 0 where nothing has. For normals and mip
+/// levels it is 1 on a surface that has none, and 2 where one is exact: a partly covered pixel's is extrapolated.
 using Notes = std::vector<Vector4f>;
 
 /// How much of the pixel lies on a line one pixel wide along the triangle's edges.
@@ -70,9 +71,10 @@ private:
         if (!shown_) return;
         Vector4f& note = notes_[merged.fragment.y * call_.targets.width + merged.fragment.x];
         const bool written = merged.fate == Fate::written;
+        const float share = to_float(std::popcount(merged.fragment.coverage)) / to_float(call_.targets.samples);
         const auto count_if = [&](bool happened) { note.x() += happened ? 1 : 0; };
         switch (view_) {
-            case View::overdraw: return count_if(true);
+            case View::overdraw: note.x() += share; return;
             case View::failed_depth: return count_if(merged.fate == Fate::depth);
             case View::failed_stencil: return count_if(merged.fate == Fate::stencil);
             case View::nan: return count_if(written && has_non_finite_output(call_, merged.out));
@@ -82,7 +84,7 @@ private:
         if (view_ == View::wireframe) note = {1, share_on_edge(merged), 0, 0};
         if (view_ == View::mip_level) note = {meter_.weights > 0 ? 2.0F : 1.0F, meter_.levels / meter_.weights, 0, 0};
         if (view_ == View::normals && normal_ != nullptr)
-            note = {2, merged.in[normal_->slot], merged.in[normal_->slot + 1], merged.in[normal_->slot + 2]};
+            note = {1 + share, merged.in[normal_->slot], merged.in[normal_->slot + 1], merged.in[normal_->slot + 2]};
         if (view_ == View::normals && normal_ == nullptr) note.x() = 1;
     }
 
@@ -113,6 +115,7 @@ Notes note_fragments(std::span<const Pass> passes, Replay& replay, const Picture
         if (picture.roles[index] == Role::none) continue;
         replay.advance_to(index);
         const Pass& pass = passes[index];
+        if (view == View::nan && !leaves_non_finite(pass)) continue;
         const KeptImages kept(pass);
         clear_targets(pass);
         const TargetLayout targets(pass);
@@ -213,7 +216,7 @@ Vector4f color_of(const Vector4f& note, View view, const Range& range, bool over
         case View::wireframe: return overlay ? Vector4f(1, 1, 1, note.y()) : grey(mix(0.2F, 1.0F, note.y()));
         case View::mip_level: return note.x() == 2 ? vec4(scale_color(note.y()), 1) : grey(0.25F);
         case View::normals:
-            return note.x() == 2 ? vec4(Vector3f(note.tail<3>() / 2 + Vector3f::Constant(0.5F)), 1) : grey(0.25F);
+            return note.x() > 1 ? vec4(Vector3f(note.tail<3>() / 2 + Vector3f::Constant(0.5F)), 1) : grey(0.25F);
         case View::depth:
             return grey(range.least < range.greatest
                             ? mix(1.0F, 0.2F, (note.y() - range.least) / (range.greatest - range.least))

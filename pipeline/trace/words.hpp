@@ -16,8 +16,9 @@ std::string tuple_text(std::span<const double> numbers);
 
 template <Vector V>
 std::string tuple_text(const V& vector) {
-    const Vec<double, V::RowsAtCompileTime> numbers = vector.template cast<double>();
-    return tuple_text(std::span(numbers.data(), numbers.size()));
+    std::array<double, V::RowsAtCompileTime> numbers{};
+    for (int i = 0; i < vector.size(); ++i) numbers[i] = vector(i);
+    return tuple_text(numbers);
 }
 
 /// "1 triangle", "2 triangles".

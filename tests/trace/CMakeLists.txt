@@ -3,7 +3,7 @@ glassbox_test(trace glassbox::glassbox)
 # A user's program, as glassbox-debug builds one, for real debuggers to drive.
 add_executable(tour_program tour/program.cpp)
 set_target_properties(tour_program PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
-target_compile_options(tour_program PRIVATE -O0 -g)
+target_compile_options(tour_program PRIVATE -O0 -g $<$<CXX_COMPILER_ID:Clang>:-fstandalone-debug>)
 target_link_libraries(tour_program PRIVATE glassbox_core)
 
 find_package(Python3 REQUIRED)

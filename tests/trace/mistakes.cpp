@@ -171,6 +171,9 @@ TEST_CASE("sound scenes stay quiet") {
                                 painted(lower_left(), {}, {}, {lens() * translation({0, 0, 5})}),
                                 {lower_left(), {RowVectors{translation({0.25F, 0, 0}).transpose()}, Paint{}}}});
     CHECK(all_said_of(just(scene)).empty());
+    CHECK_THAT(to_text(trace::examine(just(scene)).losses), Contains("draw 1: 120 of 120 fragments failed") &&
+                                                                Contains("draw 2: 1 of 1 triangle culled") &&
+                                                                Contains("draw 3") && Contains("draw 4"));
     CHECK(all_said_of(just(pass_of({painted(everywhere())}))).empty());
 
     for (const auto& file : frame_files_in(GLASSBOX_SOURCE_DIR "/tests/conformance/frames")) {

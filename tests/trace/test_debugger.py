@@ -103,10 +103,11 @@ class DebuggerTest(unittest.TestCase):
     def test_lldb_formatters(self) -> None:
         commands = [f"command script import '{TOOLS / 'glassbox_lldb.py'}'", "b " + line_of("after rendering"), "run",
                     "frame variable place picture state.blend.color state.blend_constant"]
-        # Debian 12's lldb looks for its own Python module in the wrong place.
-        modules = Path(shutil.which("lldb") or "").resolve().parents[1].glob("lib/python3.*/dist-packages")
-        text = output_of(["lldb", "-b", *(part for command in commands for part in ("-o", command)), PROGRAM],
-                         PYTHONDONTWRITEBYTECODE="1", PYTHONPATH=":".join(map(str, modules)))
+        # Debian 12's lldb looks for its own module in the wrong place, and for the rest beside any python3 in PATH.
+        lldb = Path(shutil.which("lldb") or "").resolve()
+        modules = lldb.parents[1].glob("lib/python3.*/dist-packages")
+        text = output_of([lldb, "-b", *(part for command in commands for part in ("-o", command)), PROGRAM],
+                         PATH=os.defpath, PYTHONDONTWRITEBYTECODE="1", PYTHONPATH=":".join(map(str, modules)))
         for expected in ("4x4 matrix", "64x64 rgba8unorm", "src * src_alpha + dst * one_minus_src", "(0, 0, 0, 0)"):
             self.assertIn(expected, text)
 

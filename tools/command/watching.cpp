@@ -2,24 +2,10 @@
 
 #include <iostream>
 
-#include "pipeline/trace/counters.hpp"
 #include "pipeline/trace/diagnosis.hpp"
 #include "pipeline/trace/views.hpp"
 
 namespace glassbox::command {
-namespace {
-
-/// Up to the last that colours the frame's output, since a diagnosis takes the last picture for the one that counts.
-std::span<const Pass> passes_for_output(const Frame& frame) {
-    const auto is_output = [&](const ColorTarget& target) {
-        return target.image == frame.image() || target.resolve == frame.image();
-    };
-    const auto last = std::find_if(frame.passes.rbegin(), frame.passes.rend(),
-                                   [&](const Pass& pass) { return std::ranges::any_of(pass.color, is_output); });
-    return {frame.passes.begin(), last != frame.passes.rend() ? last.base() : frame.passes.end()};
-}
-
-}  // namespace
 
 void add_watch_options(std::vector<Option>& options, WatchArguments& arguments) {
     constexpr auto views = names_of<trace::View>;
@@ -34,7 +20,7 @@ void add_watch_options(std::vector<Option>& options, WatchArguments& arguments) 
                        .choices = {views.begin(), views.end()},
                        .group = group});
     options.push_back(
-        {.names = "--quiet", .value = &arguments.quiet, .help = "Do not look for mistakes", .group = group});
+        {.names = "--quiet", .value = &arguments.quiet, .help = "Do not tell of mistakes", .group = group});
 }
 
 ExitStatus render_and_save(const InputArguments& input, OutputArguments output, const WatchArguments& watch,
@@ -49,8 +35,9 @@ ExitStatus render_and_save(const InputArguments& input, OutputArguments output, 
             std::cerr << to_text(found, "glassbox: " + file + ": ");
         };
         if (watch.stats) {
-            facts << (file != input.path ? file + "\n" : "") << to_text(trace::count(frame.passes)) << std::flush;
-            if (!watch.quiet) report(trace::diagnose(passes_for_output(frame)));
+            const trace::Examination examination = trace::examine(frame.passes, frame.image());
+            facts << (file != input.path ? file + "\n" : "") << to_text(examination) << std::flush;
+            if (!watch.quiet) report(examination.diagnoses);
         }
         if (!watch.view.empty()) {
             constexpr auto views = names_of<trace::View>;
@@ -60,7 +47,7 @@ ExitStatus render_and_save(const InputArguments& input, OutputArguments output, 
             return picture.image;
         }
         renderer.render(frame.passes);
-        if (!watch.stats && !watch.quiet) report(trace::diagnose_rendered(passes_for_output(frame)));
+        if (!watch.stats && !watch.quiet) report(trace::diagnose_rendered(frame.passes, frame.image()));
         return frame.image();
     });
 }

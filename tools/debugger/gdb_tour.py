@@ -13,7 +13,6 @@ from stages import SHADERS, STAGES
 
 END = len(STAGES)
 LISTENED = "glassbox::trace::tell_debugger"
-PLUMBING_FILES = ("cpp_shader.hpp", "strip_writer.hpp", "stages.cpp")
 
 
 class Visit(NamedTuple):
@@ -33,9 +32,17 @@ def is_running() -> bool:
     return bool(gdb.selected_inferior().pid)
 
 
-def current_file() -> str:
-    symtab = gdb.newest_frame().find_sal().symtab
-    return str(os.path.basename(symtab.filename)) if symtab else ""
+def way_into_shader() -> str:
+    """The command that leads on from CodeShader::invoke to the shader's first line. Empty when that is reached."""
+    frame = gdb.newest_frame()
+    name = readable.short_name(frame.name() or "")
+    if name.startswith("CodeShader::"):
+        return "step"
+    if not name.endswith("operator()") or name.startswith(("Slots::", "varyings::")):
+        # A constructor for one of its arguments; or else the optimiser has left no frame to stop in.
+        return "finish" if "CodeShader" in (frame.older().name() or "") else ""
+    # A default argument counts as a line of the header that declares it.
+    return "next" if frame.find_sal().symtab.filename.endswith(("pipeline/quad.hpp", "raster/texture.hpp")) else ""
 
 
 def show_place() -> None:
@@ -69,7 +76,6 @@ class Trap(gdb.Breakpoint):  # type: ignore
 
     def __init__(self, place: str, decide: Callable[[], bool]) -> None:
         super().__init__(place, internal=True)
-        self.silent = True
         self.decide = decide
 
     def stop(self) -> bool:
@@ -211,16 +217,20 @@ class Tour:
             print(f"  {name} = {value.referenced_value() if value.type.code == gdb.TYPE_CODE_REF else value}")
 
     def enter_shader(self) -> bool:
+        """From the announcement of a shader to its first line if it has one, and otherwise back to the schedule."""
         address = invoke_address(self.shader)
-        if address is not None:
-            entry = Trap(f"*{address}", lambda: self.is_watched)
-            if not self.is_watched:
-                self.set_muted(True)
-            quietly("continue")
-            entry.delete()
-        while current_file() in PLUMBING_FILES:
-            quietly("step" if address is not None else "finish")
-        return address is not None
+        if address is None:
+            quietly("finish")
+            quietly("finish")
+            return False
+        entry = Trap(f"*{address}", lambda: self.is_watched)
+        if not self.is_watched:
+            self.set_muted(True)
+        quietly("continue")
+        entry.delete()
+        while command := way_into_shader():
+            quietly(command)
+        return True
 
     def history_lines(self, index: int) -> List[str]:
         """What the stage is about to do. A line of the history without a label belongs to the one before."""

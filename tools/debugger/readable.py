@@ -31,7 +31,7 @@ def short_name(name: str) -> str:
         while count:
             name, count = re.subn(brackets, "", name)
     name = re.sub(r"( const|\s*\[clone[^]]*\])", "", name).split(" ")[-1].replace("operator@", "operator()")
-    return re.sub(r"^glassbox::(cpp::|trace::)?", "", name)
+    return re.sub(r"^glassbox::(cpp::|trace::)?", "", name).replace("::::", "::")
 
 
 def blend_equation(source_factor: str, destination_factor: str, operation: str) -> str:

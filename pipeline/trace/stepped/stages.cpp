@@ -4,6 +4,7 @@
 #include "pipeline/trace/tour.hpp"
 
 // The three functions that are neither are declared `static` here first, which keeps their second copies private.
+#ifndef __clang_analyzer__  // to which the headers' declarations would then seem redundant
 namespace glassbox {
 struct ClipPolygon;
 struct ClipVolume;
@@ -17,12 +18,11 @@ static ClipPolygon clip_primitive(const DrawCall& call, const ShadedPrimitive& p
 static PrimitiveFate rasterize(const DrawCall& call, const ShadedPrimitive& primitive, const NudgeOnly& probe,
                                PrimitiveSink& sink);
 }  // namespace glassbox
+#endif
 
-// NOLINTBEGIN(readability-redundant-declaration)
 #include "pipeline/rasterizer_stage.cpp"
 #include "pipeline/schedule/in_order.hpp"
 #include "raster/clipping.cpp"
-// NOLINTEND(readability-redundant-declaration)
 
 namespace glassbox::trace {
 namespace {

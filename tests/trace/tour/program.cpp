@@ -18,7 +18,8 @@ struct Varyings {
 struct Place {
     Matrix4f to_clip = Matrix4f::Identity();
 
-    Varyings<float> operator()(const Vertex& in) const {
+    // By value, so that the tour has a copy constructor to get past.
+    Varyings<float> operator()(Vertex in) const {  // NOLINT(performance-unnecessary-value-param)
         const Vector4f clip_position = to_clip * in.position.homogeneous();  // vertex shader
         return {clip_position, in.position.head<2>()};
     }
