@@ -40,6 +40,13 @@ function(glassbox_share_precompiled_headers target)
   target_precompile_headers(${target} REUSE_FROM glassbox_core)
 endfunction()
 
+# For sources whose speed matters less than their compile time. A unity build would leave such files out.
+function(glassbox_optimise_less)
+  if(NOT CMAKE_UNITY_BUILD)
+    set_source_files_properties(${ARGN} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
+  endif()
+endfunction()
+
 add_subdirectory(pipeline)
 if(NOT GLASSBOX_CORE_ONLY)
   add_subdirectory(tools)

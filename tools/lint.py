@@ -63,7 +63,8 @@ def check_python() -> bool:
 def check_tidy(build: Path, only: list[str]) -> bool:
     """Most of clang-tidy's time goes on Eigen and the standard library, so it reads each target as one file."""
     if not passes("cmake", "-S", ROOT, "-B", build, "-G", "Ninja", "-DCMAKE_CXX_COMPILER=clang++",
-                  "-DCMAKE_UNITY_BUILD=ON", "-DCMAKE_UNITY_BUILD_BATCH_SIZE=0", "-DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON"):
+                  "-DCMAKE_UNITY_BUILD=ON", "-DCMAKE_UNITY_BUILD_BATCH_SIZE=0",
+                  "-DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON"):
         return False
     units = {Path(entry["file"]) for entry in json.loads((build / "compile_commands.json").read_text())}
     # The examples have a main() each, and one unit of their own that holds them all.
@@ -77,7 +78,7 @@ def check_tidy(build: Path, only: list[str]) -> bool:
         return clean
 
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
-        return all(list(pool.map(tidy, sorted(units, key=lambda unit: -unit.stat().st_size))))
+        return all(list(pool.map(tidy, sorted(units, key=os.path.getsize, reverse=True))))
 
 
 def main() -> int:

@@ -10,7 +10,7 @@ target_link_libraries(glassbox_io
 glassbox_share_precompiled_headers(glassbox_io)
 
 # Optimising it would take longer than all its runs.
-set_source_files_properties(history_json.cpp PROPERTIES COMPILE_OPTIONS -O1)
+glassbox_optimise_less(history_json.cpp)
 
 # Without this, g++ leaves the loop that filters a PNG's rows unvectorized.
 target_compile_options(glassbox_io PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fvect-cost-model=cheap>)

@@ -15,4 +15,4 @@ glassbox_share_precompiled_headers(glassbox_spirv)
 # These run once for each shader and take little time beside glslang, so a quick build matters more.
 set(translator_sources ${spirv_sources})
 list(FILTER translator_sources EXCLUDE REGEX "/(.*kernels?|executor|bound_shader|uniforms)\\.cpp$")
-set_source_files_properties(${translator_sources} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
+glassbox_optimise_less(${translator_sources})
