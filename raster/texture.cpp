@@ -96,9 +96,12 @@ GLASSBOX_FLATTEN [[gnu::noinline]] Vec4<Lanes> sample_2d(const Texture& texture,
         return filter(texture, mixer, place, clamp_lod(texture.sampler, lod), 1, probe);
     } else {
         // With no mipmaps it is mostly an earlier pass's target, too large for the cache.
-        const Level<Lanes> level(texture.image);
-        prefetch_blocks_below(texture.image.plane(), texture.image.info().width, place.uv.x() * to_float(level.width),
-                              place.uv.y() * to_float(level.height));
+        Level<Lanes> level(texture.image);
+        const ImageInfo& info = texture.image.info();
+        if (std::same_as<decltype(mixer), const ShadowMixer<Lanes>> && info.layers > 1)
+            level.start = nearest_layer(lookup.at.z(), info.layers) * (info.width * info.height);
+        prefetch_blocks_below(texture.image.plane() + first_lane(level.start), info.width,
+                              place.uv.x() * to_float(level.width), place.uv.y() * to_float(level.height));
         return mixer.color(filter_level(texture, mixer, place, level, filtering == Filtering::bilinear, 1, probe));
     }
 }
@@ -137,8 +140,10 @@ struct MakeAnyMixer {
 template <class Real>
 Vec4<Real> Texture::sample(const Lookup<Real>& lookup) const {
     if constexpr (Laned<Real>) {
-        const bool plain = image.info().layers == 1 && sampler.max_anisotropy == 1 && lookup.offset[0] == 0 &&
-                           lookup.offset[1] == 0 && SamplerProbeScope::current() == nullptr;
+        const bool shadow_layers =
+            sampler.compare && image.format().is_depth() && !image.info().cube && !needs_gradients();
+        const bool plain = (image.info().layers == 1 || shadow_layers) && sampler.max_anisotropy == 1 &&
+                           lookup.offset[0] == 0 && lookup.offset[1] == 0 && SamplerProbeScope::current() == nullptr;
         const Format format = image.info().format;
         if (plain && format <= Format::rgba8unorm) return sample_2d_with<MakeByteMixer>(*this, lookup);
         if (plain && sampler.compare) return sample_2d_with<MakeShadowMixer>(*this, lookup);

@@ -86,6 +86,8 @@ TEST_CASE("the three paths agree") {
 TEST_CASE("both schedules give the same bits") {
     Scene scene = still_life();
     scene.fog = {.mode = FogMode::exponential_squared, .density = 0.1F, .height_falloff = 1};
+    scene.lights[0].position.z() = 0.6F;  // near enough to need a cube of shadows
+    scene.lights[1].shadows.cascades = 3;
     scene.nodes[0].material = std::make_shared<Material>(
         Material{{.normal_map = {row_texture({{0.8F, 0.5F, 0.9F, 1}, {0.3F, 0.6F, 0.9F, 1}})}}});
     const RenderPath path = GENERATE(RenderPath::forward, RenderPath::deferred, RenderPath::vertex_lit);
