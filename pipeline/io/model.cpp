@@ -47,7 +47,8 @@ Decoding decoding_of(const ModelMaterial& material, const MapPicture& use) {
 }
 
 Image decode_model_picture(const ModelPicture& picture, const PictureOptions& options) {
-    return picture.bytes.empty() ? load_picture(picture.source, options) : decode_picture(picture.bytes, picture.source, options);
+    return picture.bytes.empty() ? load_picture(picture.source, options)
+                                 : decode_picture(picture.bytes, picture.source, options);
 }
 
 /// Takes the mask's alpha if it has one, and otherwise its grey.
@@ -55,7 +56,8 @@ void copy_alpha(const Image& mask, const Image& image) {
     const bool has_alpha = std::ranges::any_of(mask.words(), [](std::uint32_t word) { return word >> 24 != 255; });
     for (int y = 0; y < image.height(); ++y) {
         for (int x = 0; x < image.width(); ++x) {
-            const std::uint32_t from = mask.word({x * mask.width() / image.width(), y * mask.height() / image.height()});
+            const std::uint32_t from =
+                mask.word({x * mask.width() / image.width(), y * mask.height() / image.height()});
             std::uint32_t& to = image.word({x, y});
             to = (to & 0xffffffU) | (has_alpha ? from & 0xff000000U : from << 24);
         }
@@ -103,8 +105,10 @@ Model load_model(const std::filesystem::path& path, int threads) {
 
     // The largest pictures go first, so that no thread starts a long job as the others finish.
     std::vector<std::pair<const Decoding, Image>*> to_decode;
+    to_decode.reserve(images.size());
     for (auto& entry : images) to_decode.push_back(&entry);
-    std::ranges::stable_sort(to_decode, std::greater(), [&](const auto* entry) { return parts.pictures[entry->first.picture].bytes.size(); });
+    std::ranges::stable_sort(to_decode, std::greater(),
+                             [&](const auto* entry) { return parts.pictures[entry->first.picture].bytes.size(); });
     std::vector<Node> meshes(parts.parts.size());
     try {
         parallel_for(static_cast<int>(to_decode.size() + meshes.size()), threads, [&](std::size_t job, int /*worker*/) {
@@ -121,7 +125,9 @@ Model load_model(const std::filesystem::path& path, int threads) {
     }
 
     std::vector<std::shared_ptr<const Material>> materials;
-    for (const ModelMaterial& material : parts.materials) materials.push_back(std::make_shared<Material>(finished_material(material, images)));
+    materials.reserve(parts.materials.size());
+    for (const ModelMaterial& material : parts.materials)
+        materials.push_back(std::make_shared<Material>(finished_material(material, images)));
     for (const PlacedPart& placed : parts.placed) {
         Node& node = parts.model.scene.nodes.emplace_back(meshes[placed.part]);
         node.material = materials[parts.parts[placed.part].material];
@@ -141,8 +147,10 @@ Shape load_shape(const std::filesystem::path& path) {
     for (const PlacedPart& placed : parts.placed) {
         const Shape& shape = parts.parts[placed.part].shape;
         if (shape.topology != whole.topology) continue;
-        if (whole.positions.size() + shape.positions.size() > max_model_vertices || whole.indices.size() + shape.indices.size() > max_model_indices)
-            fail(path.string(), ": as one mesh it passes the limit of ", max_model_vertices, " vertices and ", max_model_indices, " indices");
+        if (whole.positions.size() + shape.positions.size() > max_model_vertices ||
+            whole.indices.size() + shape.indices.size() > max_model_indices)
+            fail(path.string(), ": as one mesh it passes the limit of ", max_model_vertices, " vertices and ",
+                 max_model_indices, " indices");
         append(whole, transformed(shape, placed.to_world));
     }
     return whole;
