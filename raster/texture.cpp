@@ -98,8 +98,7 @@ GLASSBOX_FLATTEN [[gnu::noinline]] Vec4<Lanes> sample_2d(const Texture& texture,
         // With no mipmaps it is mostly an earlier pass's target, too large for the cache.
         Level<Lanes> level(texture.image);
         const ImageInfo& info = texture.image.info();
-        if (std::same_as<decltype(mixer), const ShadowMixer<Lanes>> && info.layers > 1)
-            level.start = nearest_layer(lookup.at.z(), info.layers) * (info.width * info.height);
+        if (info.layers > 1) level.start = nearest_layer(lookup.at.z(), info.layers) * (info.width * info.height);
         prefetch_blocks_below(texture.image.plane() + first_lane(level.start), info.width,
                               place.uv.x() * to_float(level.width), place.uv.y() * to_float(level.height));
         return mixer.color(filter_level(texture, mixer, place, level, filtering == Filtering::bilinear, 1, probe));
@@ -107,10 +106,14 @@ GLASSBOX_FLATTEN [[gnu::noinline]] Vec4<Lanes> sample_2d(const Texture& texture,
 }
 
 template <class MakeMixer>
-GLASSBOX_INLINE Vec4<Lanes> sample_2d_with(const Texture& texture, const Lookup<Lanes>& lookup) {
-    if (texture.needs_gradients()) return sample_2d<Filtering::by_footprint, MakeMixer>(texture, lookup);
+GLASSBOX_INLINE Vec4<Lanes> sample_one_level(const Texture& texture, const Lookup<Lanes>& lookup) {
     if (texture.sampler.mag_filter == Filter::linear) return sample_2d<Filtering::bilinear, MakeMixer>(texture, lookup);
     return sample_2d<Filtering::nearest, MakeMixer>(texture, lookup);
+}
+template <class MakeMixer>
+GLASSBOX_INLINE Vec4<Lanes> sample_2d_with(const Texture& texture, const Lookup<Lanes>& lookup) {
+    if (texture.needs_gradients()) return sample_2d<Filtering::by_footprint, MakeMixer>(texture, lookup);
+    return sample_one_level<MakeMixer>(texture, lookup);
 }
 
 struct MakeShadowMixer {
@@ -140,17 +143,15 @@ struct MakeAnyMixer {
 template <class Real>
 Vec4<Real> Texture::sample(const Lookup<Real>& lookup) const {
     if constexpr (Laned<Real>) {
-        const bool shadow_layers =
-            sampler.compare && image.format().is_depth() && !image.info().cube && !needs_gradients();
-        const bool plain = (image.info().layers == 1 || shadow_layers) && sampler.max_anisotropy == 1 &&
-                           lookup.offset[0] == 0 && lookup.offset[1] == 0 && SamplerProbeScope::current() == nullptr;
+        const bool flat = image.info().layers == 1 || (!image.info().cube && !needs_gradients());
+        const bool plain = flat && sampler.max_anisotropy == 1 && lookup.offset[0] == 0 && lookup.offset[1] == 0 &&
+                           SamplerProbeScope::current() == nullptr;
         const Format format = image.info().format;
         if (plain && format <= Format::rgba8unorm) return sample_2d_with<MakeByteMixer>(*this, lookup);
         if (plain && sampler.compare) return sample_2d_with<MakeShadowMixer>(*this, lookup);
         if (plain && format == Format::rgba8unorm_srgb)
             return sample_2d_with<MakeColorMixer<Format::rgba8unorm_srgb>>(*this, lookup);
-        if (plain && !needs_gradients() && sampler.mag_filter == Filter::nearest)
-            return sample_2d<Filtering::nearest, MakeAnyMixer>(*this, lookup);
+        if (plain && !needs_gradients()) return sample_one_level<MakeAnyMixer>(*this, lookup);
     }
     return sample_anything(*this, lookup);
 }
@@ -182,9 +183,9 @@ Vec2<Real> Texture::query_lod(const Lookup<Real>& lookup) const {
 }
 
 template <class Int>
-Vec4<RealOf<Int>> Texture::fetch(const Int& x, const Int& y, const std::type_identity_t<Int>& layer,
-                                 const std::type_identity_t<Int>& level,
-                                 const std::type_identity_t<Int>& sample) const {
+GLASSBOX_FLATTEN Vec4<RealOf<Int>> Texture::fetch(const Int& x, const Int& y, const std::type_identity_t<Int>& layer,
+                                                  const std::type_identity_t<Int>& level,
+                                                  const std::type_identity_t<Int>& sample) const {
     using Real = RealOf<Int>;
     const ImageInfo& info = image.info();
     const auto below = [](const Int& index, const Int& count) { return as_word(index) < as_word(count); };
@@ -193,8 +194,9 @@ Vec4<RealOf<Int>> Texture::fetch(const Int& x, const Int& y, const std::type_ide
                                below(level, info.levels) && below(sample, info.samples);
     if constexpr (Plain<Int>)
         if (inside) LentProbe().texel_read(*this, {x, y, layer, level, sample}, 1);
+    if constexpr (Laned<Int>) prefetch_blocks_below(image.plane(), info.width, to_float(x), to_float(y));
 
-    const auto words_per_sample = static_cast<std::int32_t>(image.words().size() / info.samples);
+    const auto words_per_sample = static_cast<std::int32_t>(info.samples > 1 ? image.plane(0, 1) - image.plane() : 0);
     const Int index =
         mip.index(select(inside, x, 0), select(inside, y, 0)) + select(inside, sample, 0) * words_per_sample;
     const ColorMixer<Real> mixer{image.format()};
