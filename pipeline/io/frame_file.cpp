@@ -296,7 +296,10 @@ Frame parse_frame(std::string_view text, const std::filesystem::path& path, cons
 }
 
 Frame load_frame(const std::filesystem::path& path, const FrameOptions& options) {
-    return parse_frame(read_file(path), path, options);
+    const std::string text = read_file(path);
+    if (lowercase_extension(path) != ".json" && text.find("\"passes\"") == std::string::npos)
+        fail(path.string(), ": this is not a frame file (.json), and a model must be .gltf, .glb or .obj");
+    return parse_frame(text, path, options);
 }
 
 bool is_frame_file(const std::filesystem::path& path) {

@@ -94,7 +94,11 @@ public:
         const std::string_view message = error.what();
         const std::size_t column = message.find("column ");
         const std::size_t start = column != std::string_view::npos ? column : message.find("] ") + 2;
-        fail(document_.line_at(offset()), ": invalid JSON: ", message.substr(start, longest_cause));
+        std::string cause(message.substr(start, longest_cause));
+        // It quotes the bytes last read, which may not be text.
+        std::ranges::replace_if(
+            cause, [](unsigned char byte) { return byte > '~'; }, '?');
+        fail(document_.line_at(offset()), ": invalid JSON: ", cause);
     }
 
 private:

@@ -61,6 +61,7 @@ TEST_CASE("bad usage or input gives status 2 and one line, and loses no file") {
         {"render in/a.json -o old.png --size 64", "--size: expected WIDTHxHEIGHT"},
         {"render in/a.json -o old.png --image colour", "in/a.json: unknown image 'colour'; did you mean 'color'?"},
         {"render in/a.json -o old.png --layer 1", "has no level 0, layer 1"},
+        {"render old.png -o a.png", "old.png: this is not a frame file"},
         {"render absent.json -o old.png", "absent.json: cannot read"},
         {"render in/a.json -o a.jpg", "use .png or .exr"},
         {"render in/a.json -o absent/a.png", "cannot write in the folder absent"},
