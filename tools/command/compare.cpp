@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <iostream>
 
 #include "pipeline/io/files.hpp"

@@ -1,6 +1,7 @@
 // Verdicts in words.
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "tools/golden/verdict.hpp"

@@ -1,4 +1,5 @@
 // Finds the cases in folders.
+#include <algorithm>
 #include <map>
 #include <set>
 

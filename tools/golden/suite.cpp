@@ -2,6 +2,7 @@
 
 #include <fnmatch.h>
 
+#include <algorithm>
 #include <chrono>
 
 #include "pipeline/io/files.hpp"
@@ -12,7 +13,7 @@ namespace glassbox::golden {
 namespace {
 
 std::string trimmed(std::string_view text) {
-    constexpr std::string_view blanks = " \t\r";
+    constexpr std::string_view blanks = " \t";
     text.remove_prefix(std::min(text.find_first_not_of(blanks), text.size()));
     return std::string(text.substr(0, text.find_last_not_of(blanks) + 1));
 }
@@ -41,6 +42,7 @@ KnownFailures::KnownFailures(const std::filesystem::path& file) {
     std::string text = read_file(file);
     if (text.find('\0') != std::string::npos) fail(file.string(), " is not UTF-8 text; it may be UTF-16");
     if (text.starts_with("\xef\xbb\xbf")) text.erase(0, 3);
+    std::ranges::replace(text, '\r', '\n');
     std::istringstream lines(text);
     for (std::string line; std::getline(lines, line);) {
         const std::size_t comment = std::min(line.find('#'), line.size());
