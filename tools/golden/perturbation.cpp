@@ -44,6 +44,22 @@ bool samples_only_fine_images(const Draw& draw) {
     return true;
 }
 
+/// Blending in 8 bits rounds each of its two products. Under "over" such errors fade, but they grow from layer to layer
+/// if the equation subtracts or a factor reads the destination.
+bool blend_amplifies_errors(const Draw& draw) {
+    const auto amplifies = [](const BlendEquation& equation) {
+        const auto reads_destination = [](BlendFactor factor) {
+            return factor >= BlendFactor::dst && factor <= BlendFactor::src_alpha_saturated;
+        };
+        return equation.operation == BlendOp::subtract || equation.operation == BlendOp::reverse_subtract ||
+               reads_destination(equation.src_factor) || reads_destination(equation.dst_factor);
+    };
+    for (int target = 0; target <= std::ssize(draw.state.targets); ++target)
+        if (const Blend blend = draw.state.target(target).blend; amplifies(blend.color) || amplifies(blend.alpha))
+            return true;
+    return false;
+}
+
 bool bias_may_leave_range(const Draw& draw) {
     const State& state = draw.state;
     return (state.depth_bias != 0 || state.depth_bias_slope_scale != 0) && !state.depth_clamp &&
@@ -63,6 +79,7 @@ Perturbation::Perturbation(const Profile& profile, int render, const Pass& pass)
     // Alpha-to-coverage may dither, which is to say that alpha may gain or lose up to a sample.
     const bool dithers = std::ranges::any_of(pass.draws, [](const Draw& draw) { return draw.state.alpha_to_coverage; });
     alpha_error_ = dithers ? 0.5F / to_float(target_size(pass).samples) : one_code;
+    output_error_ = std::ranges::any_of(pass.draws, blend_amplifies_errors) ? 0.99F : 0.49F;
     fine_textures_ = std::ranges::all_of(pass.draws, samples_only_fine_images);
     fine_targets_ = std::ranges::all_of(pass.color, is_fine, &ColorTarget::image);
 }
@@ -146,7 +163,7 @@ Real Perturbation::nudged(Freedom freedom, const Real& value) const {
                 0, alike_or_scattered(freedom, value) * profile_.blend_error * code_at(value, fine_targets_));
         case Freedom::output: break;
     }
-    return value + alike_or_scattered(freedom, value) * 0.49F * code_at(value, fine_targets_);
+    return value + alike_or_scattered(freedom, value) * output_error_ * code_at(value, fine_targets_);
 }
 
 float Perturbation::nudge(Freedom freedom, float value) const { return nudged(freedom, value); }

@@ -39,6 +39,8 @@ private:
     /// For each freedom, how much of it this render takes, from -1 to 1.
     std::array<float, static_cast<std::size_t>(Freedom::output) + 1> leans_{};
     float alpha_error_;
+    /// In codes.
+    float output_error_;
     /// Whether the pass samples, and draws to, only sRGB and float images.
     bool fine_textures_, fine_targets_;
     /// Applied here in the place of a draw's own: see draw().

@@ -37,7 +37,7 @@ std::string name_of_device(const vk::raii::PhysicalDevice& device) {
     vk::PhysicalDeviceDriverProperties driver;
     vk::PhysicalDeviceProperties2 all{.pNext = &driver};
     (*device).getProperties2(&all, *device.getDispatcher());
-    return join_text(all.properties.deviceName.data(), ", ", driver.driverInfo.data());
+    return join_text(all.properties.deviceName.data(), driver.driverInfo[0] != 0 ? ", " : "", driver.driverInfo.data());
 }
 
 /// Switches on every feature that the replay can use and the device has.
