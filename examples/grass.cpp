@@ -24,7 +24,7 @@ struct Grow {
 
     void operator()(const std::array<Root, 1>& in, TriangleStrips<Blade, 7>& out) const {
         const auto& [foot, variation] = in[0];
-        const float lushness = value_noise<float>(foot * 1.2F);
+        const float lushness = value_noise(Vector3f(foot * 1.2F));
         const float height = 0.25F + 0.4F * lushness + 0.2F * variation;
         const float gust = wind * (0.5F + 0.5F * math::sin(2 * time - 1.5F * foot.x() + foot.z()));
         const Vector3f across = around(100 * variation, 0.022F),

@@ -60,8 +60,8 @@ inline Exercise<CoverageCase> coverage_exercise() {
 
 /// From its leftmost corner, so that two lists of one polygon are alike.
 inline Answer polygon_answer(std::vector<Vector4f> corners) {
-    std::ranges::rotate(corners,
-                        std::ranges::min_element(corners, {}, [](const Vector4f& corner) { return corner.x(); }));
+    const auto leftmost = std::ranges::min_element(corners, {}, [](const Vector4f& corner) { return corner.x(); });
+    std::rotate(corners.begin(), leftmost, corners.end());
     Answer numbers;
     for (const Vector4f& corner : corners) numbers.insert(numbers.end(), corner.begin(), corner.end());
     return numbers;

@@ -15,4 +15,5 @@ int main(int argc, char** argv) {
         print_caption(sheet, file.stem(), place, 1);
     }
     save_png(sheet, argv[1]);
+    return 0;
 }

@@ -23,6 +23,8 @@ struct Arguments {
     float seconds = 0;
     int frames = 1;
     std::vector<std::string> knobs;
+    /// The program and its arguments, as typed.
+    std::vector<std::string> words;
     PlayerOptions player;
 };
 
@@ -122,7 +124,10 @@ void play(const Example& example, Arguments asked) {
     }
     if (asked.scalar) asked.player.render.schedule = Schedule::in_order;
     // The inspector shows one list of passes.
-    if (asked.inspect && asked.player.only.empty()) asked.player.only = example.panels.back();
+    if (asked.inspect && asked.player.only.empty() && example.panels.size() > 1) {
+        asked.player.only = example.panels.back();
+        asked.words.insert(asked.words.end(), {"--only", asked.player.only});
+    }
     if (!asked.size) asked.size = example.size;
     if ((asked.window || asked.inspect) && (!asked.output.empty() || asked.explain || asked.stats || asked.time))
         fail("-o, --explain, --stats and --time are for a still picture, not for --window or --inspect");
@@ -132,7 +137,9 @@ void play(const Example& example, Arguments asked) {
     const Matrix4f world_to_view = look_at(example.eye, example.target);
     if (asked.inspect) {
         player.record(*asked.size, asked.seconds, world_to_view);
-        inspector::inspect(player.shots()[0].passes);
+        std::erase(asked.words, "--inspect");
+        inspector::inspect(
+            {.frame = {.passes = player.shots()[0].passes}, .title = asked.name, .command = asked.words});
     } else if (asked.window) {
         inspector::animate(asked.name, *asked.size, {example.eye, example.target}, [&](const inspector::Shot& now) {
             player.record(now.size, asked.seconds + now.seconds, now.camera.world_to_view());
@@ -149,6 +156,7 @@ void play(const Example& example, Arguments asked) {
 int run_example(int argc, char** argv, const Example& example) {
     Arguments asked{.name = std::filesystem::path(argv[0]).filename(),
                     .seconds = example.time,
+                    .words = {argv, argv + argc},
                     .player = {.samples = example.samples}};
     const auto run = [&] {
         play(example, asked);
