@@ -50,6 +50,7 @@ int run_program(int argc, char** argv, const Subcommand& program, const std::vec
 
 Subcommand render_subcommand();
 Subcommand explain_subcommand();
+Subcommand view_subcommand();
 Subcommand replay_subcommand();
 Subcommand reference_subcommand();
 Subcommand compare_subcommand();

@@ -12,6 +12,7 @@ int main(int argc, char** argv) {
     const std::vector<Subcommand> subcommands = {
         render_subcommand(),
         explain_subcommand(),
+        view_subcommand(),
         replay_subcommand(),
         reference_subcommand(),
         compare_subcommand(),

@@ -5,7 +5,7 @@
 // It returns when the window is closed. With no display, or in a build without SDL2 and Dear ImGui, it is an Error.
 #pragma once
 
-#include "pipeline/io/frame.hpp"
+#include "pipeline/io/model_frame.hpp"
 #include "tools/inspector/orbit_camera.hpp"
 
 namespace glassbox::inspector {
@@ -18,14 +18,18 @@ struct Content {
     /// If given, the mouse moves the camera from `camera`, and this records the frame from there.
     std::function<Frame(const OrbitCamera&)> look = {};
     OrbitCamera camera = {};
-    /// The program and arguments that draw this frame, for the gdb command. By default, those of this process.
+    /// For the gdb command: the program or file that draws this frame, and its arguments. By default, this process's.
     std::vector<std::string> command = {};
 };
 
+/// A model comes with a camera that the mouse can move.
+Content open_model(const std::filesystem::path& path, const ModelOptions& options = {});
+/// A frame file, or a model.
+Content open_file(const std::filesystem::path& path);
+
 struct Options {
     /// Reads a file that is dropped on the window, or `frame.files[0]` again once any of those files is saved.
-    /// By default it is open_frame_file() or open_model(), as the file's name tells.
-    std::function<Content(const std::filesystem::path&)> open = {};
+    std::function<Content(const std::filesystem::path&)> open = open_file;
     /// A GPU's picture, to be judged against the frame's envelope.
     std::filesystem::path compare = {};
     /// The size of text and controls. 0 follows the screen.
