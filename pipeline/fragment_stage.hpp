@@ -79,7 +79,7 @@ GLASSBOX_INLINE void interpolate(const DrawCall& call, const Planes<Real>& plane
     const Barycentrics<Real> weights = barycentrics_at(planes, centre.x(), centre.y());
 
     for (int i = 0; const Varying& varying : links.to_fragment) {
-        const std::array<Real, 3> at_corners = corner_values(i++);
+        const std::array<Real, 3>& at_corners = corner_values(i++);
         if (varying.interpolation == Interpolation::perspective && !varying.centroid) [[likely]] {
             in[varying.to] = weights.perspective.mix(at_corners);
         } else if (varying.interpolation == Interpolation::flat) {

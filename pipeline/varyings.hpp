@@ -15,8 +15,8 @@ struct Qualified {
 
     Qualified() = default;
     template <class U>
-    requires std::is_same_v<U, T> || Number<U> || Vector<U> GLASSBOX_INLINE Qualified(const U& initial)
-        : value(initial) {}
+    requires std::is_same_v<U, T> || Number<U> || Vector<U> GLASSBOX_INLINE Qualified(U initial)
+        : value(std::move(initial)) {}
     GLASSBOX_INLINE operator const T&() const { return value; }
 };
 /// The provoking vertex's value, all over the primitive.

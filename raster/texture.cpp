@@ -194,7 +194,9 @@ GLASSBOX_FLATTEN Vec4<RealOf<Int>> Texture::fetch(const Int& x, const Int& y, co
                                below(level, info.levels) && below(sample, info.samples);
     if constexpr (Plain<Int>)
         if (inside) LentProbe().texel_read(*this, {x, y, layer, level, sample}, 1);
-    if constexpr (Laned<Int>) prefetch_blocks_below(image.plane(), info.width, to_float(x), to_float(y));
+    if constexpr (Laned<Int>)
+        prefetch_blocks_below(image.plane(0, clamp(first_lane(sample), 0, info.samples - 1)), info.width, to_float(x),
+                              to_float(y));
 
     const auto words_per_sample = static_cast<std::int32_t>(info.samples > 1 ? image.plane(0, 1) - image.plane() : 0);
     const Int index =

@@ -115,7 +115,7 @@ GLASSBOX_INLINE auto select(const Mask& mask, const V& if_true, const Other& if_
 /// As on a GPU, the zero vector gives NaN.
 template <Vector V>
 GLASSBOX_INLINE typename V::PlainObject normalize(const V& expression) {
-    const typename V::PlainObject v = expression;
+    const auto& v = expression.eval();
     return v * (1.0F / sqrt(v.dot(v)));
 }
 
@@ -127,7 +127,7 @@ GLASSBOX_INLINE auto reflect(const V& incident, const Normal& normal) {
 /// GLSL's vec4(xyz, w).
 template <Vector V>
 GLASSBOX_INLINE Vec4<typename V::Scalar> vec4(const V& xyz, const typename V::Scalar& w) {
-    const Vec3<typename V::Scalar> v = xyz;
+    const Vec3<typename V::Scalar>& v = xyz.eval();
     return {v.x(), v.y(), v.z(), w};
 }
 

@@ -12,7 +12,8 @@ namespace glassbox::gltf {
 /// list[index], where `list_name` is the list's key in the file.
 template <class T>
 const T& item(const std::vector<T>& list, int index, std::string_view list_name) {
-    if (index < 0 || index >= std::ssize(list)) fail("there is no ", list_name, "[", index, "]: the file has ", list.size());
+    if (index < 0 || index >= std::ssize(list))
+        fail("there is no ", list_name, "[", index, "]: the file has ", list.size());
     return list[index];
 }
 
@@ -37,7 +38,8 @@ Vec<float, size> vector_of(const std::vector<double>& numbers, std::string_view 
 }
 
 /// The number, or the list of them, under a key of an extension. Empty if either is absent.
-std::vector<double> extension_numbers(const tinygltf::ExtensionMap& extensions, const std::string& extension, const std::string& key);
+std::vector<double> extension_numbers(const tinygltf::ExtensionMap& extensions, const std::string& extension,
+                                      const std::string& key);
 /// The same for an index; -1 if it is absent.
 int extension_index(const tinygltf::ExtensionMap& extensions, const std::string& extension, const std::string& key);
 
@@ -101,6 +103,7 @@ struct Pose {
 struct Totals {
     std::size_t vertices = 0, indices = 0;
 };
-Shape read_primitive(const File& file, const tinygltf::Primitive& primitive, const std::vector<int>& uv_sets, const Pose& pose, Totals& totals);
+Shape read_primitive(const File& file, const tinygltf::Primitive& primitive, const std::vector<int>& uv_sets,
+                     const Pose& pose, Totals& totals);
 
 }  // namespace glassbox::gltf

@@ -25,10 +25,13 @@ void check_indices(const Json& object) {
 
 /// Each key that is read has one type wherever it stands, but for the few that `parent` tells apart.
 void check_member(const Json& value, std::string_view parent) {
-    static const Keys indices = {"buffer", "bufferView", "byteStride", "camera", "componentType", "count", "index", "inverseBindMatrices", "light",
-                                 "magFilter", "material", "mesh", "minFilter", "mode", "sampler", "scene", "skin", "source", "texCoord", "wrapS", "wrapT"};
-    static const Keys numbers = {"alphaCutoff", "aspectRatio", "innerConeAngle", "intensity", "metallicFactor", "outerConeAngle", "range",
-                                 "roughnessFactor", "strength", "xmag", "yfov", "ymag", "zfar", "znear"};
+    static const Keys indices = {
+        "buffer", "bufferView", "byteStride", "camera", "componentType", "count", "index",   "inverseBindMatrices",
+        "light",  "magFilter",  "material",   "mesh",   "minFilter",     "mode",  "sampler", "scene",
+        "skin",   "source",     "texCoord",   "wrapS",  "wrapT"};
+    static const Keys numbers = {
+        "alphaCutoff",     "aspectRatio", "innerConeAngle", "intensity", "metallicFactor", "outerConeAngle", "range",
+        "roughnessFactor", "strength",    "xmag",           "yfov",      "ymag",           "zfar",           "znear"};
     static const Keys lists = {"baseColorFactor", "color", "emissiveFactor", "matrix", "translation", "weights"};
     const std::string& key = value.key();
 
@@ -50,8 +53,9 @@ void check_member(const Json& value, std::string_view parent) {
 }
 
 void check_object(const Json& object, std::string_view name) {
-    static const Keys lists_of_objects = {"accessors", "buffers", "bufferViews", "cameras", "images", "lights", "materials", "meshes",
-                                          "primitives", "samplers", "scenes", "skins", "textures"};
+    static const Keys lists_of_objects = {"accessors", "buffers",   "bufferViews", "cameras",    "images",
+                                          "lights",    "materials", "meshes",      "primitives", "samplers",
+                                          "scenes",    "skins",     "textures"};
     for (const Json* member : object.members()) {
         const std::string& key = member->key();
         if (key == "extras" || (name == "extensions" && !supported_extensions().contains(key))) continue;
@@ -85,7 +89,8 @@ void prepare_json(std::span<char> json, const std::string& file_name) {
     const Json& version = document.root().at("asset").at("version");
     if (!version.text().starts_with("2.")) version.fail("this is glTF ", version.text(), "; only 2.0 is supported");
     for (const Json* extension : document.root().items("extensionsRequired"))
-        if (!supported_extensions().contains(extension->text())) extension->fail("the required extension ", extension->text(), " is not supported");
+        if (!supported_extensions().contains(extension->text()))
+            extension->fail("the required extension ", extension->text(), " is not supported");
     check_object(document.root(), "");
     blank_zero_fractions(json);
 }

@@ -16,7 +16,8 @@ Sampler sampler_of(const tinygltf::Sampler& source) {
     Sampler sampler{.address_u = address_mode_of(source.wrapS), .address_v = address_mode_of(source.wrapT)};
     const auto minifies_by = [&](int one, int other) { return source.minFilter == one || source.minFilter == other; };
     if (source.magFilter == TINYGLTF_TEXTURE_FILTER_NEAREST) sampler.mag_filter = Filter::nearest;
-    if (source.minFilter == TINYGLTF_TEXTURE_FILTER_NEAREST || minifies_by(TINYGLTF_TEXTURE_FILTER_NEAREST_MIPMAP_NEAREST, TINYGLTF_TEXTURE_FILTER_NEAREST_MIPMAP_LINEAR))
+    if (source.minFilter == TINYGLTF_TEXTURE_FILTER_NEAREST ||
+        minifies_by(TINYGLTF_TEXTURE_FILTER_NEAREST_MIPMAP_NEAREST, TINYGLTF_TEXTURE_FILTER_NEAREST_MIPMAP_LINEAR))
         sampler.min_filter = Filter::nearest;
     if (minifies_by(TINYGLTF_TEXTURE_FILTER_NEAREST_MIPMAP_NEAREST, TINYGLTF_TEXTURE_FILTER_LINEAR_MIPMAP_NEAREST)) {
         sampler.mipmap_filter = MipmapFilter::nearest;
@@ -26,7 +27,8 @@ Sampler sampler_of(const tinygltf::Sampler& source) {
     return sampler;
 }
 
-float extension_number(const tinygltf::ExtensionMap& extensions, const std::string& extension, const std::string& key, float absent) {
+float extension_number(const tinygltf::ExtensionMap& extensions, const std::string& extension, const std::string& key,
+                       float absent) {
     return vector_of<1>(extension_numbers(extensions, extension, key), key, Vec<float, 1>(absent))(0);
 }
 
@@ -44,7 +46,9 @@ void read_map(const File& file, const TextureInfo& info, TextureMap SurfaceInput
     within("textures", info.index, [&] {
         if (texture.source == -1) fail("it has no PNG or JPEG source");
         item(file.model.images, texture.source, "images");
-        map.texture = {{}, sampler_of(texture.sampler == -1 ? tinygltf::Sampler() : item(file.model.samplers, texture.sampler, "samplers"))};
+        map.texture = {{},
+                       sampler_of(texture.sampler == -1 ? tinygltf::Sampler()
+                                                        : item(file.model.samplers, texture.sampler, "samplers"))};
     });
     into.material.pictures.push_back({member, static_cast<std::size_t>(texture.source)});
 
@@ -67,8 +71,11 @@ AlphaMode alpha_mode_of(const std::string& name) {
 /// Plain glass would otherwise hide what it is there to show. This keeps its shine, and darkens what is behind it.
 void imitate_transmission(const tinygltf::Material& source, SurfaceInputs& surface) {
     const std::string extension = "KHR_materials_transmission";
-    const float clear = saturate(extension_number(source.extensions, extension, "transmissionFactor", 0)) * (1 - surface.metallic);
-    if (clear <= 0 || surface.alpha_mode != AlphaMode::opaque || source.extensions.at(extension).Has("transmissionTexture")) return;
+    const float clear =
+        saturate(extension_number(source.extensions, extension, "transmissionFactor", 0)) * (1 - surface.metallic);
+    if (clear <= 0 || surface.alpha_mode != AlphaMode::opaque ||
+        source.extensions.at(extension).Has("transmissionTexture"))
+        return;
     const Vector3f tint = surface.base_color.head<3>();
     surface.base_color = vec4(tint * (1 - 0.85F * clear), 1 - 0.8F * clear * luminance(tint));
     surface.alpha_mode = AlphaMode::blend;
@@ -103,9 +110,10 @@ void read_surface(const File& file, const tinygltf::Material& source, ReadMateri
     read_map(file, pbr.metallicRoughnessTexture, &SurfaceInputs::metallic_roughness_map, into);
     read_map(file, source.normalTexture, &SurfaceInputs::normal_map, into);
     read_map(file, source.occlusionTexture, &SurfaceInputs::occlusion_map, into);
-    if (surface.emission != Vector3f::Zero()) read_map(file, source.emissiveTexture, &SurfaceInputs::emission_map, into);
+    if (surface.emission != Vector3f::Zero())
+        read_map(file, source.emissiveTexture, &SurfaceInputs::emission_map, into);
     imitate_transmission(source, surface);
-imitate_sheen(source, surface);
+    imitate_sheen(source, surface);
 }
 
 }  // namespace

@@ -18,7 +18,8 @@ Indices read_indices(const Accessor& accessor, std::size_t vertex_count) {
     Indices indices(accessor.count());
     for (std::size_t i = 0; i < indices.size(); ++i) {
         indices[i] = accessor.integer(i);
-        if (indices[i] >= vertex_count) fail("index number ", i, " is ", indices[i], ", but there are only ", vertex_count, " vertices");
+        if (indices[i] >= vertex_count)
+            fail("index number ", i, " is ", indices[i], ", but there are only ", vertex_count, " vertices");
     }
     return indices;
 }
@@ -29,14 +30,16 @@ Indices used_vertices(Indices& indices, std::size_t vertex_count) {
     Indices used = indices;
     std::ranges::sort(used);
     used.erase(std::unique(used.begin(), used.end()), used.end());
-    for (std::uint32_t& index : indices) index = static_cast<std::uint32_t>(std::ranges::lower_bound(used, index) - used.begin());
+    for (std::uint32_t& index : indices)
+        index = static_cast<std::uint32_t>(std::ranges::lower_bound(used, index) - used.begin());
     return used;
 }
 
 /// Sets the shape's topology and indices from those of a strip, loop, fan or list.
 void unroll(Shape& shape, int mode, Indices indices) {
     using enum Topology;
-    const std::vector<Topology> by_mode = {point_list, line_list, line_strip, line_strip, triangle_list, triangle_strip, triangle_fan};
+    const std::vector<Topology> by_mode = {point_list,    line_list,      line_strip,  line_strip,
+                                           triangle_list, triangle_strip, triangle_fan};
     if (mode < 0 || mode >= std::ssize(by_mode)) fail("glTF has no primitive mode ", mode);
     if (mode == TINYGLTF_MODE_LINE_LOOP && indices.size() > 1) indices.push_back(indices.front());
 
@@ -61,16 +64,19 @@ struct AttributeReader {
     std::size_t vertex_count;
     Indices used;
 
-    std::optional<Accessor> find(const std::map<std::string, int>& attributes, const std::string& name, int least, int most) const {
+    std::optional<Accessor> find(const std::map<std::string, int>& attributes, const std::string& name, int least,
+                                 int most) const {
         const auto found = attributes.find(name);
         if (found == attributes.end()) return {};
         Accessor accessor(file, found->second, least, most);
-        if (accessor.count() < vertex_count) fail(name, " has ", accessor.count(), " elements, but POSITION has ", vertex_count);
+        if (accessor.count() < vertex_count)
+            fail(name, " has ", accessor.count(), " elements, but POSITION has ", vertex_count);
         return accessor;
     }
 
     template <int size>
-    std::vector<Vec<float, size>> read(const std::map<std::string, int>& attributes, const std::string& name, int least = size) const {
+    std::vector<Vec<float, size>> read(const std::map<std::string, int>& attributes, const std::string& name,
+                                       int least = size) const {
         std::vector<Vec<float, size>> values;
         if (const std::optional<Accessor> accessor = find(attributes, name, least, size)) {
             values.reserve(used.size());
@@ -80,9 +86,11 @@ struct AttributeReader {
     }
 };
 
-void morph(Shape& shape, const AttributeReader& reader, const std::map<std::string, int>& target, float weight, const std::vector<int>& uv_sets) {
+void morph(Shape& shape, const AttributeReader& reader, const std::map<std::string, int>& target, float weight,
+           const std::vector<int>& uv_sets) {
     const auto displace = [&]<int size>(auto& values, const std::vector<Vec<float, size>>& offsets) {
-        for (std::size_t i = 0; i < min(values.size(), offsets.size()); ++i) values[i].template head<size>() += offsets[i] * weight;
+        for (std::size_t i = 0; i < min(values.size(), offsets.size()); ++i)
+            values[i].template head<size>() += offsets[i] * weight;
     };
     displace(shape.positions, reader.read<3>(target, "POSITION"));
     displace(shape.normals, reader.read<3>(target, "NORMAL"));
@@ -92,7 +100,8 @@ void morph(Shape& shape, const AttributeReader& reader, const std::map<std::stri
 }
 
 /// Linear blend skinning: each vertex moves by the weighted mean of its joints' matrices.
-void skin(Shape& shape, const AttributeReader& reader, const std::map<std::string, int>& attributes, const std::vector<Matrix4f>& joints) {
+void skin(Shape& shape, const AttributeReader& reader, const std::map<std::string, int>& attributes,
+          const std::vector<Matrix4f>& joints) {
     std::vector<std::pair<Accessor, Accessor>> sets;
     while (auto indices = reader.find(attributes, join_text("JOINTS_", sets.size()), 4, 4)) {
         auto weights = reader.find(attributes, join_text("WEIGHTS_", sets.size()), 4, 4);
@@ -106,25 +115,31 @@ void skin(Shape& shape, const AttributeReader& reader, const std::map<std::strin
             for (int k = 0; k < 4; ++k) {
                 if (shares(k) == 0) continue;
                 const std::uint32_t joint = indices.integer(reader.used[i], k);
-                if (joint >= joints.size()) fail("vertex ", reader.used[i], " has the joint ", joint, ", but its skin has only ", joints.size());
+                if (joint >= joints.size())
+                    fail("vertex ", reader.used[i], " has the joint ", joint, ", but its skin has only ",
+                         joints.size());
                 sum += joints[joint] * shares(k);
             }
         }
         if (!(sum(3, 3) > 0)) continue;
         sum /= sum(3, 3);  // the weights' total, which rounding or a careless exporter leaves off 1
         shape.positions[i] = transform_point(sum, shape.positions[i]);
-        if (!shape.normals.empty()) shape.normals[i] = normalize_or(normal_matrix(sum) * shape.normals[i], shape.normals[i]);
-        if (!shape.tangents.empty()) shape.tangents[i].head<3>() = transform_direction(sum, shape.tangents[i].head<3>());
+        if (!shape.normals.empty())
+            shape.normals[i] = normalize_or(normal_matrix(sum) * shape.normals[i], shape.normals[i]);
+        if (!shape.tangents.empty())
+            shape.tangents[i].head<3>() = transform_direction(sum, shape.tangents[i].head<3>());
     }
 }
 
 }  // namespace
 
-Shape read_primitive(const File& file, const tinygltf::Primitive& primitive, const std::vector<int>& uv_sets, const Pose& pose, Totals& totals) {
+Shape read_primitive(const File& file, const tinygltf::Primitive& primitive, const std::vector<int>& uv_sets,
+                     const Pose& pose, Totals& totals) {
     const std::map<std::string, int>& attributes = primitive.attributes;
     if (!attributes.contains("POSITION")) return {};
     const std::size_t vertex_count = Accessor(file, attributes.at("POSITION"), 3, 3).count();
-    const std::optional<Accessor> given = primitive.indices == -1 ? std::nullopt : std::optional(Accessor(file, primitive.indices, 1, 1));
+    const std::optional<Accessor> given =
+        primitive.indices == -1 ? std::nullopt : std::optional(Accessor(file, primitive.indices, 1, 1));
     const std::size_t index_count = given ? given->count() : vertex_count;
     totals.vertices += min(vertex_count, index_count);
     totals.indices += index_count;
@@ -142,7 +157,8 @@ Shape read_primitive(const File& file, const tinygltf::Primitive& primitive, con
     unroll(shape, primitive.mode, std::move(indices));
 
     for (std::size_t i = 0; i < min(primitive.targets.size(), pose.weights.size()); ++i)
-        if (pose.weights[i] != 0) morph(shape, reader, primitive.targets[i], static_cast<float>(pose.weights[i]), uv_sets);
+        if (pose.weights[i] != 0)
+            morph(shape, reader, primitive.targets[i], static_cast<float>(pose.weights[i]), uv_sets);
     if (!pose.joints.empty()) skin(shape, reader, attributes, pose.joints);
     return shape;
 }

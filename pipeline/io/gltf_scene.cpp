@@ -37,7 +37,9 @@ std::vector<int> find_parents(const tinygltf::Model& model) {
         for (const int child : model.nodes[index].children) {
             within("nodes", index, [&] {
                 const int other = item(parents, child, "nodes");
-                if (other != -1) fail("its child ", child, " is a child of node ", other, " too; nodes must form trees, with no cycle");
+                if (other != -1)
+                    fail("its child ", child, " is a child of node ", other,
+                         " too; nodes must form trees, with no cycle");
             });
             parents[child] = index;
         }
@@ -66,7 +68,8 @@ Light light_of(const tinygltf::Light& source, const Matrix4f& to_world) {
 
 /// A node's scale does not reach its camera.
 ModelCamera camera_of(const tinygltf::Camera& source, const Matrix4f& to_world) {
-    const Vector3f back = to_world.col(2).head<3>(), up = to_world.col(1).head<3>(), eye = to_world.topRightCorner<3, 1>();
+    const Vector3f back = to_world.col(2).head<3>(), up = to_world.col(1).head<3>(),
+                   eye = to_world.topRightCorner<3, 1>();
     ModelCamera found{{.world_to_view = look_at(Vector3f::Zero(), -back, up) * translation(-eye)}, {}, source.name};
     Camera& camera = found.camera;
     if (source.type == "orthographic") {
@@ -97,9 +100,12 @@ public:
             const tinygltf::Node& node = model_.nodes[index];
             within("nodes", index, [&] {
                 if (node.mesh != -1) add_mesh(node, to_world_[index]);
-                if (node.camera != -1) cameras.emplace(node.camera, camera_of(item(model_.cameras, node.camera, "cameras"), to_world_[index]));
+                if (node.camera != -1)
+                    cameras.emplace(node.camera,
+                                    camera_of(item(model_.cameras, node.camera, "cameras"), to_world_[index]));
                 if (const int light = extension_index(node.extensions, "KHR_lights_punctual", "light"); light != -1)
-                    parts_.model.scene.lights.push_back(light_of(item(model_.lights, light, "lights"), to_world_[index]));
+                    parts_.model.scene.lights.push_back(
+                        light_of(item(model_.lights, light, "lights"), to_world_[index]));
             });
         }
         // A file with no nodes is a library of meshes, and those are what there is to see.
@@ -146,7 +152,8 @@ private:
         for (const int node : skin.joints) joints.push_back(item(to_world_, node, "nodes"));
         if (skin.inverseBindMatrices == -1) return joints;
         const Accessor inverse_binds(file_, skin.inverseBindMatrices, 16, 16);
-        if (inverse_binds.count() < joints.size()) fail("it has ", joints.size(), " joints, but ", inverse_binds.count(), " inverse bind matrices");
+        if (inverse_binds.count() < joints.size())
+            fail("it has ", joints.size(), " joints, but ", inverse_binds.count(), " inverse bind matrices");
         for (std::size_t i = 0; i < joints.size(); ++i) joints[i] *= Matrix4f(inverse_binds.vector<16>(i).data());
         return joints;
     }
@@ -155,26 +162,30 @@ private:
         const tinygltf::Mesh& mesh = item(model_.meshes, node.mesh, "meshes");
         Pose pose{node.weights.empty() ? mesh.weights : node.weights, {}};
         const auto [entry, is_new] = meshes_.try_emplace({node.mesh, node.skin, pose.weights});
-MeshParts& mesh_parts = entry->second;
-if (is_new) {
+        MeshParts& mesh_parts = entry->second;
+        if (is_new) {
             if (node.skin != -1) {
                 const tinygltf::Skin& skin = item(model_.skins, node.skin, "skins");
                 pose.joints = within("skins", node.skin, [&] { return joint_matrices(skin); });
             }
             for (std::ptrdiff_t i = 0; i < std::ssize(mesh.primitives); ++i)
-                within(join_text("meshes[", node.mesh, "].primitives"), i, [&] { add_primitive(mesh, mesh.primitives[i], pose, mesh_parts); });
+                within(join_text("meshes[", node.mesh, "].primitives"), i,
+                       [&] { add_primitive(mesh, mesh.primitives[i], pose, mesh_parts); });
         }
         for (const auto& [part, skinned] : mesh_parts) {
-            if (parts_.placed.size() == max_model_draws) fail("the model passes the limit of ", max_model_draws, " parts to draw");
+            if (parts_.placed.size() == max_model_draws)
+                fail("the model passes the limit of ", max_model_draws, " parts to draw");
             // Joints put a skinned mesh in the world by themselves.
-            parts_.placed.push_back({part, skinned ? Matrix4f::Identity() : to_world, node.name.empty() ? mesh.name : node.name});
+            parts_.placed.push_back(
+                {part, skinned ? Matrix4f::Identity() : to_world, node.name.empty() ? mesh.name : node.name});
         }
     }
 
     /// Parts, each with whether it is skinned.
     using MeshParts = std::vector<std::pair<std::size_t, bool>>;
 
-    void add_primitive(const tinygltf::Mesh& mesh, const tinygltf::Primitive& primitive, const Pose& pose, MeshParts& into) {
+    void add_primitive(const tinygltf::Mesh& mesh, const tinygltf::Primitive& primitive, const Pose& pose,
+                       MeshParts& into) {
         // Points and lines without normals cannot be lit.
         const bool unlit = primitive.mode < TINYGLTF_MODE_TRIANGLES && !primitive.attributes.contains("NORMAL");
         const auto& [material, uv_sets] = material_for(primitive.material, unlit);

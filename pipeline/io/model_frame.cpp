@@ -14,7 +14,8 @@ constexpr std::size_t most_lights_with_shadows = 8, most_forward_lights = 8;
 /// Null if the model is to be framed.
 const ModelCamera* chosen_camera(const Model& model, const ModelOptions& options) {
     if (options.camera == "auto") return nullptr;
-    if (options.camera.empty()) return model.cameras.empty() || options.orbit || options.eye ? nullptr : &model.cameras[0];
+    if (options.camera.empty())
+        return model.cameras.empty() || options.orbit || options.eye ? nullptr : &model.cameras[0];
     std::vector<std::string> choices = {"auto"};
     for (std::size_t i = 0; i < model.cameras.size(); ++i) {
         const ModelCamera& candidate = model.cameras[i];
@@ -32,10 +33,12 @@ ImageSize default_size(const ModelCamera* camera) {
 
 Camera camera_for(const Model& model, const ModelOptions& options) {
     const ModelCamera* own = chosen_camera(model, options);
-    if (options.orbit && (own != nullptr || options.eye)) fail("an orbit places the camera, so it cannot go with an eye or one of the file's cameras");
+    if (options.orbit && (own != nullptr || options.eye))
+        fail("an orbit places the camera, so it cannot go with an eye or one of the file's cameras");
     Camera camera = own != nullptr ? own->camera : Camera{.vertical_fov = radians(options.eye ? 45 : 30)};
     const ImageSize size = options.size.value_or(default_size(own));
-    camera.target = Image({.format = Format::rgba8unorm_srgb, .width = size.width, .height = size.height, .name = "color"});
+    camera.target =
+        Image({.format = Format::rgba8unorm_srgb, .width = size.width, .height = size.height, .name = "color"});
     camera.vertical_fov = options.vertical_fov.value_or(camera.vertical_fov);
 
     if (own == nullptr) frame_scene(camera, model.scene, options.orbit.value_or(Orbit{}));
@@ -50,17 +53,21 @@ Camera camera_for(const Model& model, const ModelOptions& options) {
         fit_depth_range(fitted, model.scene);
         camera.far = max(fitted.far, camera.near * 2);
     }
-    if (options.previous_eye) camera.previous_world_to_view = camera.world_to_view * translation(view_of(camera).position() - *options.previous_eye);
+    if (options.previous_eye)
+        camera.previous_world_to_view =
+            camera.world_to_view * translation(view_of(camera).position() - *options.previous_eye);
     return camera;
 }
 
-bool is_indoors(const Scene& scene, const Camera& camera) { return scene.bounds().contains(view_of(camera).position()); }
+bool is_indoors(const Scene& scene, const Camera& camera) {
+    return scene.bounds().contains(view_of(camera).position());
+}
 
 void light_model(Scene& scene, const Camera& camera, const ModelOptions& options) {
     const bool has_own_lights = !scene.lights.empty() && !options.sun;
     if (has_own_lights) {
         // Indoors a light falls in patches, which may burn out.
-expose_lights(scene, is_indoors(scene, camera) ? 8 : 4);
+        expose_lights(scene, is_indoors(scene, camera) ? 8 : 4);
     } else {
         scene.lights = {key_light(camera)};
         scene.lights[0].direction = options.sun.value_or(scene.lights[0].direction);
@@ -73,7 +80,8 @@ expose_lights(scene, is_indoors(scene, camera) ? 8 : 4);
         SkyGradient& gradient = scene.environment.gradient;
         if (is_indoors(scene, camera)) gradient.ground = gradient.horizon;
     } else {
-        const bool in_linear_light = lowercase_extension(options.environment) == ".hdr" || lowercase_extension(options.environment) == ".exr";
+        const bool in_linear_light =
+            lowercase_extension(options.environment) == ".hdr" || lowercase_extension(options.environment) == ".exr";
         const Format format = in_linear_light ? Format::rgba32float : Format::rgba8unorm_srgb;
         scene.environment = make_environment(load_picture(options.environment, {format}), {.threads = options.threads});
         // The panorama does the lighting, and the key light adds only a hint of shadow.
@@ -88,7 +96,8 @@ expose_lights(scene, is_indoors(scene, camera) ? 8 : 4);
 }
 
 Fog fog_for(const Scene& scene, const Camera& camera, const ModelOptions& options) {
-    Fog fog{options.fog, options.fog_color.value_or(options.background ? Vector3f(options.background->head<3>()) : Vector3f(0.62F, 0.66F, 0.72F))};
+    Fog fog{options.fog, options.fog_color.value_or(options.background ? Vector3f(options.background->head<3>())
+                                                                       : Vector3f(0.62F, 0.66F, 0.72F))};
     const Eigen::AlignedBox3f bounds = scene.bounds();
     if (bounds.isEmpty()) return fog;
     const Eigen::AlignedBox3f seen = transformed(bounds, camera.world_to_view);
@@ -98,7 +107,7 @@ Fog fog_for(const Scene& scene, const Camera& camera, const ModelOptions& option
     constexpr float ln2 = std::numbers::ln2_v<float>;
     fog.density = (fog.mode == FogMode::exponential ? ln2 : sqrt(ln2)) / half_way;
     fog.start = options.fog_distance ? 0 : nearest;
-fog.end = 2 * half_way - fog.start;
+    fog.end = 2 * half_way - fog.start;
     if (options.height_fog) {
         fog.base_height = mix(bounds.min().y(), bounds.max().y(), 0.3F);
         fog.height_falloff = 5 / max(bounds.sizes().y(), bounds.diagonal().norm() / 20);
@@ -109,7 +118,8 @@ fog.end = 2 * half_way - fog.start;
 Vector4f default_background(const Scene& scene, const Camera& camera) {
     if (scene.fog.mode != FogMode::none) return vec4(scene.fog.color, 1);
     // From inside a building, what shows through its windows is daylight.
-    const bool has_sun = !scene.lights.empty() && scene.lights[0].type == LightType::directional && scene.lights[0].intensity > pi;
+    const bool has_sun =
+        !scene.lights.empty() && scene.lights[0].type == LightType::directional && scene.lights[0].intensity > pi;
     if (has_sun && is_indoors(scene, camera)) return {0.75F, 0.86F, 1, 1};
     return {0.055F, 0.07F, 0.11F, 1};
 }
@@ -119,9 +129,11 @@ void add_picture_of_depth(Recording& recording, const ModelSetup& setup, const s
     if (image == "depth") {
         Camera fitted = setup.camera;
         fit_depth_range(fitted, setup.scene);
-        recording.passes.push_back(show_depth(recording.textures.depth, recording.view.planes, min(fitted.far, setup.camera.far)));
+        recording.passes.push_back(
+            show_depth(recording.textures.depth, recording.view.planes, min(fitted.far, setup.camera.far)));
     } else if (image == "shadow-map") {
-        const auto found = std::ranges::find_if(recording.shadow_maps, [](const ShadowMap& map) { return map.texture.has_value(); });
+        const auto found =
+            std::ranges::find_if(recording.shadow_maps, [](const ShadowMap& map) { return map.texture.has_value(); });
         recording.passes.push_back(show_shadow_map(found != recording.shadow_maps.end() ? *found : ShadowMap{}));
     } else {
         return;
@@ -134,7 +146,9 @@ void add_picture_of_depth(Recording& recording, const ModelSetup& setup, const s
 ModelSetup set_up_model(Model model, const ModelOptions& options) {
     ModelSetup setup{.camera = camera_for(model, options), .files = std::move(model.files)};
     Scene& scene = setup.scene = std::move(model.scene);
-    const bool all_unlit = std::ranges::all_of(scene.nodes, [](const Node& node) { return node.material && node.material->surface.model == ShadingModel::unlit; });
+    const bool all_unlit = std::ranges::all_of(scene.nodes, [](const Node& node) {
+        return node.material && node.material->surface.model == ShadingModel::unlit;
+    });
     light_model(scene, setup.camera, options);
     if (all_unlit && options.image != "shadow-map") scene.lights.clear();
     if (options.fog != FogMode::none) {
@@ -146,14 +160,17 @@ ModelSetup set_up_model(Model model, const ModelOptions& options) {
 
     setup.camera.background = options.background.value_or(default_background(scene, setup.camera));
     if (!options.environment.empty() && !options.background) setup.camera.clear = ClearFlags::skybox;
-    setup.settings = {.path = options.path.value_or(scene.lights.size() > most_forward_lights ? RenderPath::deferred : RenderPath::forward),
-                      .samples = options.samples,
-                      .tone_mapping = options.tone_mapping.value_or(all_unlit ? ToneMapping::none : ToneMapping::highlights),
-                      .exposure = options.exposure,
-                      .screen_space_shadows = options.screen_space_shadows,
-                      .depth_texture = options.image == "depth" || options.image == "depth-texture" ? DepthTexture::prepass : DepthTexture::none,
-                      .depth_normals = options.image == "depth-normals",
-                      .motion_vectors = options.image == "motion"};
+    setup.settings = {
+        .path = options.path.value_or(scene.lights.size() > most_forward_lights ? RenderPath::deferred
+                                                                                : RenderPath::forward),
+        .samples = options.samples,
+        .tone_mapping = options.tone_mapping.value_or(all_unlit ? ToneMapping::none : ToneMapping::highlights),
+        .exposure = options.exposure,
+        .screen_space_shadows = options.screen_space_shadows,
+        .depth_texture =
+            options.image == "depth" || options.image == "depth-texture" ? DepthTexture::prepass : DepthTexture::none,
+        .depth_normals = options.image == "depth-normals",
+        .motion_vectors = options.image == "motion"};
     // A plain background goes under the picture after tone mapping, unless fog has to fade into it.
     if (setup.settings.tone_mapping != ToneMapping::none && scene.fog.mode == FogMode::none)
         setup.settings.backdrop = std::exchange(setup.camera.background, Vector4f::Zero());

@@ -25,7 +25,7 @@ struct ModelOptions {
     std::optional<Vector3f> previous_eye = {};
 
     /// By default forward, unless there are many lights.
-std::optional<RenderPath> path = {};
+    std::optional<RenderPath> path = {};
     int samples = 4;
     ShadowFilter shadows = ShadowFilter::soft;
     bool screen_space_shadows = false;

@@ -24,7 +24,8 @@ Numbers numbers_in(std::string_view arguments, std::size_t least, std::size_t mo
 std::filesystem::path find_named_file(const std::filesystem::path& folder, std::string_view name);
 
 /// Adds those that an .mtl file defines. Their pictures go into `parts`, unread.
-void read_materials(const std::filesystem::path& path, std::map<std::string, ModelMaterial, std::less<>>& materials, ModelParts& parts);
+void read_materials(const std::filesystem::path& path, std::map<std::string, ModelMaterial, std::less<>>& materials,
+                    ModelParts& parts);
 /// For faces that name none.
 ModelMaterial default_material();
 

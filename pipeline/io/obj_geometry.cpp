@@ -17,7 +17,8 @@ using Corner = std::array<int, 3>;
 
 struct CornerHash {
     std::size_t operator()(const Corner& corner) const {
-        return as_word(corner[0]) + std::size_t{as_word(corner[1])} * 1'000'003 + std::size_t{as_word(corner[2])} * 998'244'353;
+        return as_word(corner[0]) + std::size_t{as_word(corner[1])} * 1'000'003 +
+               std::size_t{as_word(corner[2])} * 998'244'353;
     }
 };
 
@@ -43,7 +44,8 @@ public:
     explicit Reader(const std::filesystem::path& path) : path_(path) { parts_.model.files = {path}; }
 
     ModelParts read() {
-        for_each_statement(path_, [&](std::string_view keyword, std::string_view arguments) { read_statement(keyword, arguments); });
+        for_each_statement(
+            path_, [&](std::string_view keyword, std::string_view arguments) { read_statement(keyword, arguments); });
         // A scan may be nothing but its vertices.
         if (groups_.empty())
             for (int i = 0; i < std::ssize(positions_); ++i) add_element(Topology::point_list, {{i, -1, -1}}, {0});
@@ -52,9 +54,12 @@ public:
         decode_colors();
         for (const auto& [key, group] : groups_) {
             ModelMaterial material = material_named(key.material);
-            if (!colors_.empty() && !materials_.contains(key.material)) material.material.surface.base_color = Vector4f::Ones();
-            if (key.topology != Topology::triangle_list && !key.has_normals) material.material.surface.model = ShadingModel::unlit;
-            parts_.placed.push_back({.part = parts_.parts.size(), .name = key.object.empty() ? key.material : key.object});
+            if (!colors_.empty() && !materials_.contains(key.material))
+                material.material.surface.base_color = Vector4f::Ones();
+            if (key.topology != Topology::triangle_list && !key.has_normals)
+                material.material.surface.model = ShadingModel::unlit;
+            parts_.placed.push_back(
+                {.part = parts_.parts.size(), .name = key.object.empty() ? key.material : key.object});
             parts_.parts.push_back({shape_of(key, group), parts_.materials.size(), !key.smoothing.empty()});
             parts_.materials.push_back(std::move(material));
         }
@@ -74,13 +79,15 @@ private:
         if (keyword == "o" || keyword == "g") object_ = arguments;
         if (keyword == "s") smoothing_ = arguments == "0" || arguments == "off" ? "" : arguments;
         if (keyword == "mtllib") read_libraries(arguments);
-        if (keyword == "surf" || keyword == "curv") fail("free-form curves and surfaces are not supported; export a polygon mesh");
+        if (keyword == "surf" || keyword == "curv")
+            fail("free-form curves and surfaces are not supported; export a polygon mesh");
     }
 
     /// x y z, and then a weight, a colour, or a colour and an alpha.
     void read_vertex(const Numbers& numbers) {
         if (numbers.count == 5) fail("expected 3 numbers, or 6 with a colour, not 5");
-        if (positions_.size() == max_model_vertices) fail("the model passes the limit of ", max_model_vertices, " vertices");
+        if (positions_.size() == max_model_vertices)
+            fail("the model passes the limit of ", max_model_vertices, " vertices");
         positions_.emplace_back(numbers.values.data());
         if (numbers.count < 6) return;
         colors_.resize(positions_.size(), Vector4f::Constant(-1));
@@ -92,7 +99,9 @@ private:
         if (colors_.empty()) return;
         colors_.resize(positions_.size(), Vector4f::Constant(-1));
         const bool in_bytes = std::ranges::any_of(colors_, [](const Vector4f& color) { return color.maxCoeff() > 2; });
-        const auto linear = [&](float code) { return code < 0 ? 1 : srgb_to_linear[to_unorm8(in_bytes ? code / 255 : code)]; };
+        const auto linear = [&](float code) {
+            return code < 0 ? 1 : srgb_to_linear[to_unorm8(in_bytes ? code / 255 : code)];
+        };
         for (Vector4f& color : colors_) color = {linear(color.x()), linear(color.y()), linear(color.z()), 1};
     }
 
@@ -108,12 +117,15 @@ private:
             if (digits.empty() && i > 0) continue;
             std::int64_t number = 0;
             const char* end = digits.data() + digits.size();
-            if (const auto [stop, error] = std::from_chars(digits.data(), end, number); stop != end || error != std::errc())
+            if (const auto [stop, error] = std::from_chars(digits.data(), end, number);
+                stop != end || error != std::errc())
                 fail("'", word.substr(0, 40), "' is not an index");
             // Some exporters write indices for coordinates or normals that they then leave out.
             if (i > 0 && (counts[i] == 0 || number == 0)) continue;
             const std::int64_t index = number < 0 ? counts[i] + number : number - 1;
-            if (index < 0 || index >= counts[i]) fail("there is no ", kinds[i], " ", number, ": they count from 1, and ", counts[i], " come before this line");
+            if (index < 0 || index >= counts[i])
+                fail("there is no ", kinds[i], " ", number, ": they count from 1, and ", counts[i],
+                     " come before this line");
             corner[i] = static_cast<int>(index);
         }
         return corner;
@@ -126,7 +138,8 @@ private:
         if (keyword == "p") {
             for (const Corner& corner : corners_) add_element(Topology::point_list, {corner}, {0});
         } else if (keyword == "l") {
-            for (std::uint32_t i = 1; i < count; ++i) add_element(Topology::line_list, {corners_[i - 1], corners_[i]}, {0, 1});
+            for (std::uint32_t i = 1; i < count; ++i)
+                add_element(Topology::line_list, {corners_[i - 1], corners_[i]}, {0, 1});
         } else if (count < 3) {
             fail("a face needs 3 corners, but this has ", count);
         } else if (count == 3) {
@@ -140,11 +153,14 @@ private:
     }
 
     void add_element(Topology topology, const std::vector<Corner>& corners, const std::vector<std::uint32_t>& order) {
-        const auto has_normal = [&](const Corner& corner) { return corner[2] >= 0 && normals_[corner[2]].squaredNorm() > 0; };
+        const auto has_normal = [&](const Corner& corner) {
+            return corner[2] >= 0 && normals_[corner[2]].squaredNorm() > 0;
+        };
         GroupKey key{material_, topology, std::ranges::all_of(corners, has_normal)};
         if (!key.has_normals) key.smoothing = smoothing_;
         const auto material = materials_.find(material_);
-        if (material != materials_.end() && material->second.material.surface.alpha_mode == AlphaMode::blend) key.object = object_;
+        if (material != materials_.end() && material->second.material.surface.alpha_mode == AlphaMode::blend)
+            key.object = object_;
 
         Group& group = groups_[key];
         for (const std::uint32_t corner : order) {

@@ -23,7 +23,8 @@ Vector3f color_in(std::string_view arguments) {
 }
 
 /// Reads "[options] file" into `map`, and returns the picture.
-std::optional<std::size_t> read_map(std::string_view arguments, const std::filesystem::path& folder, TextureMap& map, float& bumpiness, ModelParts& parts) {
+std::optional<std::size_t> read_map(std::string_view arguments, const std::filesystem::path& folder, TextureMap& map,
+                                    float& bumpiness, ModelParts& parts) {
     tinyobj::texture_option_t options = {.scale = {1, 1, 1}, .bump_multiplier = 1};
     std::string name;
     if (!tinyobj::ParseTextureNameAndOption(&name, &options, std::string(arguments).c_str()) || name == ".") return {};
@@ -42,7 +43,8 @@ std::optional<std::size_t> read_map(std::string_view arguments, const std::files
     return parts.pictures.size() - 1;
 }
 
-void read_statement(std::string_view keyword, std::string_view arguments, const std::filesystem::path& folder, Description& into, ModelParts& parts) {
+void read_statement(std::string_view keyword, std::string_view arguments, const std::filesystem::path& folder,
+                    Description& into, ModelParts& parts) {
     SurfaceInputs& surface = into.material.material.surface;
     float unused = 0;
     const auto number = [&] { return numbers_in(arguments, 1, 3).values[0]; };
@@ -62,14 +64,16 @@ void read_statement(std::string_view keyword, std::string_view arguments, const 
     if (keyword == "tr") into.transparency = number();
     if (keyword == "map_kd") use_map(&SurfaceInputs::base_color_map, unused);
     if (keyword == "map_ke") use_map(&SurfaceInputs::emission_map, unused);
-    if (keyword == "norm" || keyword == "map_bump" || keyword == "bump") use_map(&SurfaceInputs::normal_map, surface.normal_scale);
+    if (keyword == "norm" || keyword == "map_bump" || keyword == "bump")
+        use_map(&SurfaceInputs::normal_map, surface.normal_scale);
     if (TextureMap map; keyword == "map_d") into.alpha_picture = read_map(arguments, folder, map, unused, parts);
 }
 
 ModelMaterial material_of(Description described) {
     SurfaceInputs& surface = described.material.material.surface;
     // Exporters write no colour, or black, beside a texture that is meant to show as it is.
-    const auto factor = [](const std::optional<Vector3f>& color, const TextureMap& map, const Vector3f& absent) -> Vector3f {
+    const auto factor = [](const std::optional<Vector3f>& color, const TextureMap& map,
+                           const Vector3f& absent) -> Vector3f {
         return map.texture && (!color || *color == Vector3f::Zero()) ? Vector3f::Ones() : color.value_or(absent);
     };
     const float opacity = saturate(described.opacity.value_or(1 - described.transparency.value_or(0)));
@@ -92,17 +96,20 @@ ModelMaterial material_of(Description described) {
 }  // namespace
 
 ModelMaterial default_material() {
-    return {{.surface = {.base_color = {0.62F, 0.62F, 0.62F, 1}, .roughness = 0.6F}, .state = {.cull_mode = CullMode::none}}};
+    return {{.surface = {.base_color = {0.62F, 0.62F, 0.62F, 1}, .roughness = 0.6F},
+             .state = {.cull_mode = CullMode::none}}};
 }
 
-void read_materials(const std::filesystem::path& path, std::map<std::string, ModelMaterial, std::less<>>& materials, ModelParts& parts) {
+void read_materials(const std::filesystem::path& path, std::map<std::string, ModelMaterial, std::less<>>& materials,
+                    ModelParts& parts) {
     std::vector<Description> described;
     for_each_statement(path, [&](std::string_view keyword, std::string_view arguments) {
         if (keyword == "newmtl") described.emplace_back().material.material.name = arguments;
         if (!described.empty()) read_statement(keyword, arguments, path.parent_path(), described.back(), parts);
     });
     parts.model.files.push_back(path);
-    for (const Description& description : described) materials.try_emplace(description.material.material.name, material_of(description));
+    for (const Description& description : described)
+        materials.try_emplace(description.material.material.name, material_of(description));
 }
 
 }  // namespace glassbox::obj

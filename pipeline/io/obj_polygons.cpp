@@ -21,7 +21,8 @@ std::vector<Point> flattened(std::span<const Vector3f> corners) {
     int axis = 0;
     area.cwiseAbs().maxCoeff(&axis);
     std::vector<Point> points;
-    for (const Vector3f& corner : corners) points.emplace_back(corner((axis + 1) % 3), corner((axis + 2) % 3) * (area(axis) < 0 ? -1.0F : 1.0F));
+    for (const Vector3f& corner : corners)
+        points.emplace_back(corner((axis + 1) % 3), corner((axis + 2) % 3) * (area(axis) < 0 ? -1.0F : 1.0F));
     return points;
 }
 
@@ -36,7 +37,8 @@ std::vector<std::uint32_t> triangulate(std::span<const Vector3f> corners) {
         previous[i] = (i + count - 1) % count;
         if (turn(points[previous[i]], points[i], points[next[i]]) < 0) dents.push_back(i);
     }
-    if (!dents.empty() && count > max_concave_corners) fail("a concave face has ", count, " corners; the limit is ", max_concave_corners);
+    if (!dents.empty() && count > max_concave_corners)
+        fail("a concave face has ", count, " corners; the limit is ", max_concave_corners);
 
     // Ear clipping (Meisters 1975): a corner can be cut off if it bulges, and no dent reaches into its triangle.
     const auto is_ear = [&](std::uint32_t tip) {

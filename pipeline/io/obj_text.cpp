@@ -7,7 +7,9 @@
 namespace glassbox::obj {
 namespace {
 
-bool is_blank(char letter) { return letter == ' ' || letter == '\t' || letter == '\r' || letter == '\f' || letter == '\x1a'; }
+bool is_blank(char letter) {
+    return letter == ' ' || letter == '\t' || letter == '\r' || letter == '\f' || letter == '\x1a';
+}
 
 std::string_view trimmed(std::string_view text) {
     while (!text.empty() && is_blank(text.front())) text.remove_prefix(1);
@@ -36,9 +38,11 @@ std::string_view take_word(std::string_view& text) {
     return {start, end};
 }
 
-void for_each_statement(const std::filesystem::path& path, const std::function<void(std::string_view, std::string_view)>& visit) {
+void for_each_statement(const std::filesystem::path& path,
+                        const std::function<void(std::string_view, std::string_view)>& visit) {
     const std::string bytes = read_file(path);
-    if (bytes.find('\0') != std::string::npos) fail(path.string(), ": this is binary or UTF-16; it must be plain text, such as UTF-8");
+    if (bytes.find('\0') != std::string::npos)
+        fail(path.string(), ": this is binary or UTF-16; it must be plain text, such as UTF-8");
     std::string_view text = bytes;
     if (text.starts_with("\xef\xbb\xbf")) text.remove_prefix(3);
 
@@ -69,7 +73,9 @@ Numbers numbers_in(std::string_view arguments, std::size_t least, std::size_t mo
         const char* end = word.data() + word.size();
         const auto [stop, error] = std::from_chars(word.data() + (word.starts_with('+') ? 1 : 0), end, value);
         if (stop != end || error != std::errc())
-            fail("'", word.substr(0, 40), "' is not a number", word.find(',') != std::string_view::npos ? "; decimals take a point, and numbers a space between them" : "");
+            fail("'", word.substr(0, 40), "' is not a number",
+                 word.find(',') != std::string_view::npos ? "; decimals take a point, and numbers a space between them"
+                                                          : "");
         numbers.values[numbers.count] = static_cast<float>(value);
     }
     if (numbers.count < least) fail("expected ", least, " numbers, not ", numbers.count);

@@ -5,7 +5,9 @@
 namespace glassbox::test {
 namespace {
 
-Rows filled_with(char digit, int width, int height) { return Rows(height, std::string(width, digit)); }
+Rows filled_with(char digit, int width, int height) {
+    return {static_cast<std::size_t>(height), std::string(width, digit)};
+}
 
 /// A closed, bumpy surface around the eye, seen through a turned perspective camera: every ray meets it once.
 Mesh surface_around_the_eye(Random& random, float scale) {

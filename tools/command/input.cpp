@@ -27,7 +27,10 @@ Option size_option(std::optional<ImageSize>& size) {
             "The picture's size; a frame's targets, viewports and scissors are scaled to it", "WxH"};
 }
 
-Option image_option(std::string& image) { return {"--image", &image, "Another image than the output. Of a model: depth, depth-normals, motion or shadow-map", "NAME"}; }
+Option image_option(std::string& image) {
+    return {"--image", &image, "Another image than the output. Of a model: depth, depth-normals, motion or shadow-map",
+            "NAME"};
+}
 
 Option threads_option(int& threads) {
     return {.names = "--threads",

@@ -10,12 +10,8 @@ int main(int argc, char** argv) {
         .examples = {"glassbox render frame.json -o frame.png", "glassbox render --help"},
     };
     const std::vector<Subcommand> subcommands = {
-        render_subcommand(),
-        explain_subcommand(),
-        view_subcommand(),
-        replay_subcommand(),
-        reference_subcommand(),
-        compare_subcommand(),
+        render_subcommand(), explain_subcommand(),   view_subcommand(),
+        replay_subcommand(), reference_subcommand(), compare_subcommand(),
     };
     return run_program(argc, argv, program, subcommands, GLASSBOX_VERSION);
 }

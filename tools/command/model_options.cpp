@@ -20,13 +20,15 @@ std::vector<float> comma_numbers(const std::string& text, std::size_t least, std
         well_formed &= stop == end && error == std::errc() && is_finite(numbers.back());
     }
     if (!well_formed || numbers.size() < least || numbers.size() > most)
-        fail("expected ", least == 1 ? "a number" : join_text(least, " numbers with commas between them"), ", not '", text, "'");
+        fail("expected ", least == 1 ? "a number" : join_text(least, " numbers with commas between them"), ", not '",
+             text, "'");
     return numbers;
 }
 
 float number_between(const std::string& text, float low, float high) {
     const float number = comma_numbers(text, 1, 1)[0];
-    if (!(number > low && number < high)) fail("expected a number above ", low, high < infinity ? join_text(" and below ", high) : "", ", not ", text);
+    if (!(number > low && number < high))
+        fail("expected a number above ", low, high < infinity ? join_text(" and below ", high) : "", ", not ", text);
     return number;
 }
 
@@ -48,7 +50,8 @@ int choice_among(const std::string& text, const std::string& choices) {
     std::istringstream list(choices);
     for (std::string word; std::getline(list, word, '|');) words.push_back(word);
     const auto found = std::ranges::find(words, text == "off" ? "none" : text);
-    if (found == words.end()) fail(unknown_name_message("value", text, std::vector<std::string_view>(words.begin(), words.end())));
+    if (found == words.end())
+        fail(unknown_name_message("value", text, std::vector<std::string_view>(words.begin(), words.end())));
     return static_cast<int>(found - words.begin());
 }
 
@@ -60,47 +63,68 @@ void ModelArguments::check_none_given(const std::string& input) const {
 
 void add_model_options(std::vector<Option>& options, ModelArguments& arguments) {
     using Setter = std::function<void(ModelOptions&, const std::string&)>;
-    const auto add = [&](const std::string& name, const std::string& value_name, const std::string& help, const Setter& set) {
+    const auto add = [&](const std::string& name, const std::string& value_name, const std::string& help,
+                         const Setter& set) {
         const OptionParser parser = [&arguments, name, set](const std::string& text) {
             set(arguments.options, text);
             arguments.last_given = name;
         };
-        options.push_back({.names = name, .value = parser, .help = help, .value_name = value_name, .group = "For models"});
+        options.push_back(
+            {.names = name, .value = parser, .help = help, .value_name = value_name, .group = "For models"});
     };
-    const auto add_choice = [&](const std::string& name, const std::string& choices, const std::string& help, void (*set)(ModelOptions&, int)) {
-        add(name, choices, help, [choices, set](ModelOptions& model, const std::string& text) { set(model, choice_among(text, choices)); });
+    const auto add_choice = [&](const std::string& name, const std::string& choices, const std::string& help,
+                                void (*set)(ModelOptions&, int)) {
+        add(name, choices, help,
+            [choices, set](ModelOptions& model, const std::string& text) { set(model, choice_among(text, choices)); });
     };
     using Model = ModelOptions&;
     using Text = const std::string&;
 
-    add("--camera", "N|NAME|auto", "One of the file's cameras, from 0, or auto to frame the model (default: the first)", [](Model model, Text text) { model.camera = text; });
-    add("--orbit", "AZIMUTH,ELEVATION", "Frame the model from this side, in degrees (default: 35,22)", [](Model model, Text text) {
-        const std::vector<float> degrees = comma_numbers(text, 2, 2);
-        model.orbit = {radians(degrees[0]), radians(degrees[1])};
-    });
+    add("--camera", "N|NAME|auto", "One of the file's cameras, from 0, or auto to frame the model (default: the first)",
+        [](Model model, Text text) { model.camera = text; });
+    add("--orbit", "AZIMUTH,ELEVATION", "Frame the model from this side, in degrees (default: 35,22)",
+        [](Model model, Text text) {
+            const std::vector<float> degrees = comma_numbers(text, 2, 2);
+            model.orbit = {radians(degrees[0]), radians(degrees[1])};
+        });
     add("--eye", "X,Y,Z", "Put the camera here", [](Model model, Text text) { model.eye = three_numbers(text); });
-    add("--target", "X,Y,Z", "Aim the camera here (default: the model's middle)", [](Model model, Text text) { model.target = three_numbers(text); });
-    add("--fov", "DEGREES", "The vertical field of view", [](Model model, Text text) { model.vertical_fov = radians(number_between(text, 0, 180)); });
-    add("--previous-eye", "X,Y,Z", "Where the camera was a frame ago, for --image motion", [](Model model, Text text) { model.previous_eye = three_numbers(text); });
+    add("--target", "X,Y,Z", "Aim the camera here (default: the model's middle)",
+        [](Model model, Text text) { model.target = three_numbers(text); });
+    add("--fov", "DEGREES", "The vertical field of view",
+        [](Model model, Text text) { model.vertical_fov = radians(number_between(text, 0, 180)); });
+    add("--previous-eye", "X,Y,Z", "Where the camera was a frame ago, for --image motion",
+        [](Model model, Text text) { model.previous_eye = three_numbers(text); });
 
-    add_choice("--path", "forward|deferred|vertex-lit", "How lights are applied (default: forward, for up to 8)", [](Model model, int choice) { model.path = static_cast<RenderPath>(choice); });
-    add_choice("--samples", "1|2|4|8", "Samples in each pixel, for anti-aliasing (default: 4)", [](Model model, int choice) { model.samples = 1 << choice; });
-    add_choice("--shadows", "none|hard|soft|screen-space", "Shadow filtering (default: soft)", [](Model model, int choice) {
-        model.shadows = static_cast<ShadowFilter>(min(choice, 2));
-        model.screen_space_shadows = choice == 3;
-    });
-    add("--sun", "X,Y,Z", "Light it by a sun that shines this way, in place of the file's lights", [](Model model, Text text) { model.sun = three_numbers(text); });
-    add("--environment", "FILE.hdr", "A panorama that lights the model and stands behind it", [](Model model, Text text) { model.environment = text; });
-    add("--background", "R,G,B[,A]", "From 0 to 255; 0,0,0,0 is transparent", [](Model model, Text text) { model.background = linear_color(text); });
+    add_choice("--path", "forward|deferred|vertex-lit", "How lights are applied (default: forward, for up to 8)",
+               [](Model model, int choice) { model.path = static_cast<RenderPath>(choice); });
+    add_choice("--samples", "1|2|4|8", "Samples in each pixel, for anti-aliasing (default: 4)",
+               [](Model model, int choice) { model.samples = 1 << choice; });
+    add_choice("--shadows", "none|hard|soft|screen-space", "Shadow filtering (default: soft)",
+               [](Model model, int choice) {
+                   model.shadows = static_cast<ShadowFilter>(min(choice, 2));
+                   model.screen_space_shadows = choice == 3;
+               });
+    add("--sun", "X,Y,Z", "Light it by a sun that shines this way, in place of the file's lights",
+        [](Model model, Text text) { model.sun = three_numbers(text); });
+    add("--environment", "FILE.hdr", "A panorama that lights the model and stands behind it",
+        [](Model model, Text text) { model.environment = text; });
+    add("--background", "R,G,B[,A]", "From 0 to 255; 0,0,0,0 is transparent",
+        [](Model model, Text text) { model.background = linear_color(text); });
 
-    add_choice("--fog", "none|linear|exp|exp2|height", "Fog, fitted to the model's size (default: none)", [](Model model, int choice) {
-        model.height_fog = choice == 4;
-        model.fog = model.height_fog ? FogMode::exponential : static_cast<FogMode>(choice);
-    });
-    add("--fog-distance", "D", "The distance at which fog hides half of a colour", [](Model model, Text text) { model.fog_distance = number_between(text, 0, infinity); });
-    add("--fog-color", "R,G,B", "From 0 to 255", [](Model model, Text text) { model.fog_color = linear_color(text).head<3>(); });
-    add_choice("--tone-mapping", "none|highlights|neutral|reinhard|aces", "The curve that tames bright light (default: highlights)", [](Model model, int choice) { model.tone_mapping = static_cast<ToneMapping>(choice); });
-    add("--exposure", "FACTOR", "Multiplies all light (default: 1)", [](Model model, Text text) { model.exposure = number_between(text, 0, infinity); });
+    add_choice("--fog", "none|linear|exp|exp2|height", "Fog, fitted to the model's size (default: none)",
+               [](Model model, int choice) {
+                   model.height_fog = choice == 4;
+                   model.fog = model.height_fog ? FogMode::exponential : static_cast<FogMode>(choice);
+               });
+    add("--fog-distance", "D", "The distance at which fog hides half of a colour",
+        [](Model model, Text text) { model.fog_distance = number_between(text, 0, infinity); });
+    add("--fog-color", "R,G,B", "From 0 to 255",
+        [](Model model, Text text) { model.fog_color = linear_color(text).head<3>(); });
+    add_choice("--tone-mapping", "none|highlights|neutral|reinhard|aces",
+               "The curve that tames bright light (default: highlights)",
+               [](Model model, int choice) { model.tone_mapping = static_cast<ToneMapping>(choice); });
+    add("--exposure", "FACTOR", "Multiplies all light (default: 1)",
+        [](Model model, Text text) { model.exposure = number_between(text, 0, infinity); });
 }
 
 }  // namespace glassbox::command
