@@ -1,4 +1,4 @@
-// Texels for sixteen lanes at once. Nothing here changes a value.
+// Texels for sixteen lanes at once.
 #pragma once
 
 #include "raster/lane_moves.hpp"
@@ -17,7 +17,8 @@ GLASSBOX_INLINE IntLanes predictable(const IntLanes& x) {
 inline std::int32_t predictable(std::int32_t x) { return x; }
 
 namespace simd {
-template <class D>
+/// Pairs of words, the first of pair n at base[index[n * step]].
+template <int step = 1, class D>
 GLASSBOX_INLINE hn::Vec<D> load_pairs(D tag, const std::uint32_t* base, const std::uint32_t* index) {
     constexpr int pairs = static_cast<int>(hn::MaxLanes(D{})) / 2;
     if constexpr (pairs == 1) {
@@ -25,11 +26,12 @@ GLASSBOX_INLINE hn::Vec<D> load_pairs(D tag, const std::uint32_t* base, const st
 #if HWY_ARCH_X86
     } else if constexpr (pairs == 2) {  // the second load merges itself in
         const __m128 low = _mm_castsi128_ps(_mm_loadu_si64(base + index[0]));
-        return {_mm_castps_si128(_mm_loadh_pi(low, reinterpret_cast<const __m64*>(base + index[1])))};
+        return {_mm_castps_si128(_mm_loadh_pi(low, reinterpret_cast<const __m64*>(base + index[step])))};
 #endif
     } else {
         const hn::Half<D> half;
-        return hn::Combine(tag, load_pairs(half, base, index + pairs / 2), load_pairs(half, base, index));
+        return hn::Combine(tag, load_pairs<step>(half, base, index + pairs / 2 * step),
+                           load_pairs<step>(half, base, index));
     }
 }
 }  // namespace simd
@@ -42,6 +44,24 @@ GLASSBOX_INLINE void prefetch_blocks_below(const std::uint32_t* image, std::uint
     const std::uint32_t index = (row + 5 + column / 4 % 4) * width + column;
     // NOLINTNEXTLINE(performance-no-int-to-ptr): a pointer may not leave its array
     __builtin_prefetch(reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(image) + index * sizeof *image));
+}
+
+/// Bytes 1 and 3, moved down to 0 and 2.
+inline std::uint32_t odd_bytes(std::uint32_t word) { return word >> 8 & 0x00ff00ffU; }
+GLASSBOX_INLINE WordLanes odd_bytes(const WordLanes& word) {
+    using namespace simd;
+    GLASSBOX_LANEWISE(WordLanes,
+                      hn::BitCast(WordLanes::Tag{}, hn::ShiftRight<8>(hn::BitCast(Tag<std::uint16_t>{}, word.part[i]))))
+}
+
+/// gather(), which takes half the loads where neighbouring pixels read neighbouring texels.
+inline std::uint32_t gather_texels(const std::uint32_t* base, std::int32_t index) { return base[index]; }
+GLASSBOX_INLINE WordLanes gather_texels(const std::uint32_t* base, const IntLanes& index) {
+    IntLanes even;
+    GLASSBOX_EACH_REGISTER (i) even.part[i] = simd::hn::DupEven(index.part[i]);
+    if (!all(index == even + (lane_numbers() & 1))) return gather(base, index);
+    const Spilled<std::uint32_t> at(as_word(index));
+    GLASSBOX_LANEWISE(WordLanes, simd::load_pairs<2>(WordLanes::Tag{}, base, at.lanes + i * simd::per_register))
 }
 
 /// The 2x2 words of an image that start at base[index], row by row. Two neighbours come in one load.

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "raster/addressing.hpp"
+#include "raster/lane_texels.hpp"
 
 namespace glassbox {
 
@@ -16,7 +17,7 @@ struct ByteMixer {
 
     static constexpr int words() { return 1; }
     GLASSBOX_INLINE static Value read(const TexelWords<Real>& stored) {
-        return {stored[0] & 0x00ff00ffU, (stored[0] >> 8) & 0x00ff00ffU};
+        return {stored[0] & 0x00ff00ffU, odd_bytes(stored[0])};
     }
     GLASSBOX_INLINE static Value mix(const Value& a, const Value& b, const IntOf<Real>& weight) {
         return {lerp_byte_pairs(a.red_blue, b.red_blue, weight), lerp_byte_pairs(a.green_alpha, b.green_alpha, weight)};
