@@ -7,7 +7,7 @@
 namespace glassbox::tiled {
 
 /// Up to this many blocks are quicker to visit than to sort out.
-inline constexpr int few_blocks = 6;
+inline constexpr int few_blocks = 8;
 
 /// Calls visit(column, row, covered) for each block of the tile that the record may touch, where covered(sample) is a
 /// LaneMask. `cut_to_bounds` is needed where the record's bounds, and not only its edges, end it inside a block.

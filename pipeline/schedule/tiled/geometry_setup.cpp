@@ -8,12 +8,14 @@ namespace {
 /// The area of a triangle that spans fewer sub-pixels than this fits 32 bits.
 constexpr int small_extent = 46340;
 
+GLASSBOX_INLINE IntLanes extent_of(const std::array<SubpixelPoint<IntLanes>, 3>& corner) {
+    const auto& [a, b, c] = corner;
+    return max(max(a.x, max(b.x, c.x)) - min(a.x, min(b.x, c.x)), max(a.y, max(b.y, c.y)) - min(a.y, min(b.y, c.y)));
+}
+
 GLASSBOX_INLINE Lanes area_of(const std::array<SubpixelPoint<IntLanes>, 3>& corner, unsigned wanted) {
     Lanes area = signed_area<IntLanes>(corner);
-    const auto& [a, b, c] = corner;
-    const IntLanes width = max(a.x, max(b.x, c.x)) - min(a.x, min(b.x, c.x));
-    const IntLanes height = max(a.y, max(b.y, c.y)) - min(a.y, min(b.y, c.y));
-    unsigned large = (max(width, height) > small_extent).bits() & wanted;
+    unsigned large = (extent_of(corner) > small_extent).bits() & wanted;
     if (large == 0) [[likely]]
         return area;
 
@@ -25,6 +27,29 @@ GLASSBOX_INLINE Lanes area_of(const std::array<SubpixelPoint<IntLanes>, 3>& corn
         mended.lanes[lane] = signed_area<std::int64_t, std::int32_t>({point(0), point(1), point(2)});
     }
     return Lanes::load(mended.lanes);
+}
+
+/// The triangles whose box holds at most 2x2 pixel centres, each of them strictly outside an edge.
+GLASSBOX_INLINE unsigned sure_to_miss(const RasterPrimitive<Lanes>& triangles, unsigned wanted) {
+    const auto& [a, b, c] = triangles.corner;
+    const Bounds<IntLanes>& box = triangles.bounds;
+    // The viewport may have cut a box down, and the areas below must fit 32 bits.
+    const LaneMask tiny =
+        box.right - box.left <= 2 && box.bottom - box.top <= 2 && extent_of(triangles.corner) < small_extent / 2;
+    if ((tiny.bits() & wanted) == 0) return 0;
+
+    LaneMask misses = tiny;
+    for (const IntLanes& column : {box.left, box.right - 1}) {
+        for (const IntLanes& row : {box.top, box.bottom - 1}) {
+            const SubpixelPoint<IntLanes> centre{(column << subpixel_bits) + half_pixel,
+                                                 (row << subpixel_bits) + half_pixel};
+            const auto side = [&](const auto& from, const auto& to) {
+                return signed_area<IntLanes, IntLanes>({from, to, centre});
+            };
+            misses = misses && min(side(a, b), min(side(b, c), side(c, a))) < 0.0F;
+        }
+    }
+    return misses.bits();
 }
 
 }  // namespace
@@ -98,6 +123,7 @@ GLASSBOX_FLATTEN void GeometryWorker::set_up_triangles(const Corners& corners, c
 
     const RasterPrimitive<Lanes> triangles = set_up_triangle(call, vertex, area, probe_);
     together &= (!triangles.bounds.empty()).bits();
+    if (call.targets.samples == 1) together &= ~sure_to_miss(triangles, together);
     const std::array<WordLanes, 3> index = load_threes(corners.index);
     const auto varyings = [&](int corner) {
         return as_int(index[corner] - corners.base) * draw_->varying_stride + first_varying_;

@@ -12,6 +12,8 @@ GLASSBOX_INLINE void for_each_block_in_image(Word* corner, int stride, int width
                                              const auto& part) {
     for (int y = 0; y < height; y += block_size) {
         Word* row = corner + static_cast<std::ptrdiff_t>(y) * stride;
+        for (int ahead = 2 * block_size; ahead < 3 * block_size && y + ahead < height; ++ahead)
+            for (int i = 0; i < width; i += lane_count) __builtin_prefetch(row + ahead * stride + i);
         int block = y / block_size * blocks_across, x = 0;
         for (; x + block_size <= width && y + block_size <= height; x += block_size)
             whole(block++,
