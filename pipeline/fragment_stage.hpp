@@ -107,6 +107,7 @@ GLASSBOX_INLINE void interpolate(const DrawCall& call, const Planes<Real>& plane
     if (builtin.front_facing) in[builtin.front_facing.first] = as_float(select(front_facing, 1, 0));
     if (builtin.primitive_id) in[builtin.primitive_id.first] = as_float(primitive_id);
     if (builtin.sample_mask) in[builtin.sample_mask.first] = as_float(fragment.coverage);
+    if (builtin.sample_count) in[builtin.sample_count.first] = as_float(call.targets.samples);
     if (builtin.helper) in[builtin.helper.first] = as_float(select(fragment.coverage == 0U, 1, 0));
 }
 

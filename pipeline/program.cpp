@@ -115,7 +115,8 @@ Linkage link(const ShaderInfo& vertex, const ShaderInfo* geometry, const ShaderI
     links.fragment_in = {
         builtin_slots(fragment, in, position, real, 4, 4),  builtin_slots(fragment, in, front_facing, boolean),
         builtin_slots(fragment, in, primitive_id, integer), builtin_slots(fragment, in, point_coord, real, 2, 2),
-        builtin_slots(fragment, in, sample_mask, integer),  builtin_slots(fragment, in, helper, boolean)};
+        builtin_slots(fragment, in, sample_mask, integer),  builtin_slots(fragment, in, helper, boolean),
+        builtin_slots(fragment, in, sample_count, integer)};
     links.fragment_out = {{},
                           builtin_slots(fragment, out, depth, real),
                           builtin_slots(fragment, out, discard, boolean),

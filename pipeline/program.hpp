@@ -28,7 +28,7 @@ struct Linkage {
         SlotRange position, point_size, clip_distance, cull_distance, primitive_id;
     } vertex_out;
     struct {
-        SlotRange position, front_facing, primitive_id, point_coord, sample_mask, helper;
+        SlotRange position, front_facing, primitive_id, point_coord, sample_mask, helper, sample_count;
     } fragment_in;
     struct {
         std::array<SlotRange, 8> color;

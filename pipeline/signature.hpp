@@ -45,6 +45,7 @@ enum class Builtin : std::uint8_t {
     point_coord,    ///< 2 floats, into the fragment shader: 0 to 1 across a point, from the picture's top left
     sample_mask,    ///< int, a bit for each sample: those covered on the way in, those kept on the way out
     helper,         ///< bool, into the fragment shader: this pixel runs only for its quad's derivatives
+    sample_count,   ///< int, into the fragment shader: how many samples a pixel of the targets has
     depth,          ///< float, out of the fragment shader
     discard,        ///< bool, out of the fragment shader
 };

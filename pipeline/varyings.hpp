@@ -122,6 +122,7 @@ constexpr Builtin builtin_named(std::string_view name) {
                                           "point_coord",
                                           "sample_mask",
                                           "helper",
+                                          "sample_count",
                                           "depth",
                                           "discard"};
     const auto* found = std::find(std::begin(names), std::end(names), name);
@@ -167,7 +168,7 @@ constexpr Builtin builtin_of(std::string_view name, Role role) {
         case Role::geometry_input: return among(position, point_size, clip_distance, cull_distance, primitive_id);
         case Role::fragment_input:
             return among(position, point_size, clip_distance, cull_distance, primitive_id, front_facing, point_coord,
-                         sample_mask, helper);
+                         sample_mask, helper, sample_count);
         case Role::fragment_output: break;
     }
     return among(depth, discard, sample_mask);

@@ -162,7 +162,8 @@ Ports::Ports(const Binary& binary, const Source& source, spv::StorageClass side)
     }
     if (!input || source.stage != Stage::fragment) return;
     for (Variable implied : {Variable{"gl_FragCoord", Builtin::position, NumberType::real, 4},
-                             Variable{"gl_HelperInvocation", Builtin::helper, NumberType::boolean}}) {
+                             Variable{"gl_HelperInvocation", Builtin::helper, NumberType::boolean},
+                             Variable{"gl_NumSamples", Builtin::sample_count, NumberType::signed_int}}) {
         if (number_of(implied.builtin) >= 0) continue;
         implied.slot = std::exchange(numbers, numbers + implied.components);
         list.push_back({implied});

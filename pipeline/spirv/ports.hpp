@@ -25,7 +25,7 @@ struct Ports {
     Ports(const Binary& binary, const Source& source, spv::StorageClass side);
 
     const Port& at(int number) const;
-    /// A fragment shader's inputs always include the position and the helper flag.
+    /// A fragment shader's inputs always include the position, the helper flag and the number of samples.
     int number_of(Builtin builtin) const;
 
     std::vector<Port> list;

@@ -211,9 +211,10 @@ Values Translator::standard_function(const Instruction& instruction) {
         case GLSLstd450UnpackSnorm2x16: return unpacked(Packing::snorm, 2, x.at(0));
         case GLSLstd450UnpackHalf2x16: return unpacked(Packing::half, 2, x.at(0));
 
-        case GLSLstd450InterpolateAtCentroid: return interpolate(instruction, true);
-        case GLSLstd450InterpolateAtOffset: return interpolate(instruction, false);
-        case GLSLstd450InterpolateAtSample: refuse("shading each sample (interpolateAtSample)");
+        case GLSLstd450InterpolateAtCentroid: return interpolate(instruction, {});
+        case GLSLstd450InterpolateAtOffset: return interpolate(instruction, (*this)(instruction[3]));
+        case GLSLstd450InterpolateAtSample:
+            return interpolate(instruction, offset_of_sample((*this)(instruction[3]).at(0)));
         default: refuse(join_text("function ", function, " of GLSL.std.450"));
     }
 }

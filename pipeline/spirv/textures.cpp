@@ -2,6 +2,7 @@
 #include <spirv-tools/libspirv.h>
 
 #include "pipeline/spirv/translator.hpp"
+#include "raster/coverage.hpp"
 
 namespace glassbox::spirv {
 namespace {
@@ -237,17 +238,33 @@ std::optional<Values> Translator::derivative_instruction(const Instruction& inst
     return componentwise(one, (*this)(instruction[0]));
 }
 
-Values Translator::interpolate(const Instruction& instruction, bool at_centroid) {
+/// A sample that the targets do not have is at the centre.
+Values Translator::offset_of_sample(Value sample) {
+    const Value count = input(module_.inputs.number_of(Builtin::sample_count));
+    const auto is = [](Value value, int number) {
+        return apply(Op::int_equal, value, Value(nullptr, as_word(number)));
+    };
+    Values offset{0.0F, 0.0F};
+    for (int samples = 2; samples <= max_samples; samples *= 2) {
+        for (int index = 0; const SubpixelPoint<> at : sample_positions(samples)) {
+            const Value here = is(count, samples) & is(sample, index++);
+            offset = {choose(here, to_float(at.x - half_pixel) / subpixels, offset[0]),
+                      choose(here, to_float(at.y - half_pixel) / subpixels, offset[1])};
+        }
+    }
+    return offset;
+}
+
+Values Translator::interpolate(const Instruction& instruction, const Values& offset) {
     const auto one = [&](Value centre) {
         if (made_by(Op::input, centre) == nullptr) refuse("interpolating an input that has a computed index");
         const int number = made_by(Op::input, centre)->detail;
         const Variable& variable = module_.inputs.at(number).variable;
         if (variable.interpolation == Interpolation::flat) return centre;
-        if (at_centroid) return input(number + module_.inputs.numbers);
-        if (variable.centroid) refuse("interpolateAtOffset of a `centroid` input");
+        if (offset.empty()) return input(number + module_.inputs.numbers);
+        if (variable.centroid) refuse("interpolateAtOffset or interpolateAtSample of a `centroid` input");
 
         // The value over w, and 1/w itself, are linear across the picture.
-        const Values offset = (*this)(instruction[3]);
         const auto moved = [&](Value linear) {
             const Value across = derivative(Derivative::x_fine, linear), down = derivative(Derivative::y_fine, linear);
             return linear + across * offset.at(0) + down * offset.at(1);

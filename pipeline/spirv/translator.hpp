@@ -110,7 +110,9 @@ private:
     int texture_number(const Type& image, int image_handle, int sampler_handle, bool compares);
     Value derivative(Derivative kind, Value value);
     std::optional<Values> derivative_instruction(const Instruction& instruction);
-    Values interpolate(const Instruction& instruction, bool at_centroid);
+    /// At this offset from the pixel's centre; without one, at the centroid.
+    Values interpolate(const Instruction& instruction, const Values& offset);
+    Values offset_of_sample(Value sample);
 
     // core_arithmetic.cpp and standard_functions.cpp
     std::optional<Values> arithmetic(const Instruction& instruction);

@@ -33,6 +33,9 @@ struct Sided {
     int primitive_id;
     Vector2f point_coord;
 };
+struct SampleCount {
+    int sample_count;
+};
 struct Verdict {
     Vector4f color;
     float depth;
@@ -108,6 +111,11 @@ TEST_CASE("a fragment shader sees its side, its primitive and its place in a poi
     const Mesh point = white_mesh({at_pixel(0.75, 0.75, 1)}, Topology::point_list);
     CHECK(draw_floats(1, 1, {{point, program}}, Convention::vulkan).read({}) == Vector4f(1, 0, 0.25, 0.25));
     CHECK(draw_floats(1, 1, {{point, program}}, Convention::opengl).read({}) == Vector4f(1, 0, 0.25, 0.75));
+}
+
+TEST_CASE("a fragment shader sees how many samples there are") {
+    const Program program(painter().vertex(), [](const SampleCount& in) { return to_float(in.sample_count); });
+    CHECK(digits_of(draw_floats(1, 1, {{full_screen(Vector4f::Ones()), program}}, Convention::opengl, 4)) == Rows{"4"});
 }
 
 TEST_CASE("a fragment shader can discard, and can give the depth") {

@@ -43,7 +43,6 @@ TEST_CASE("an unsupported feature is refused by name, on the line that uses it")
         {"layout(binding = 0) uniform atomic_uint c;", "r.x = atomicCounter(c);", "the instruction OpAtomicLoad"},
         {"", "r = vec4(gl_SampleID);", "the built-in gl_SampleID"},
         {"sample in vec4 s;", "r = s;", "shading each sample (the `sample` qualifier)"},
-        {"", "r = interpolateAtSample(a, 0);", "shading each sample (interpolateAtSample)"},
         {"layout(location = 5, component = 2) in float s;", "r.x = s;", "the `component` qualifier"},
     }));
     CHECK_THROWS_WITH(fragment_shader(declaration + "\nvoid main() {\n" + use + "\n}"),

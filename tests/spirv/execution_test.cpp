@@ -148,6 +148,23 @@ TEST_CASE("a pixel outside the triangle enters a loop only if a neighbour's deri
     CHECK(uniform_loop->info().inputs.find(Builtin::helper) == nullptr);
 }
 
+TEST_CASE("interpolateAtSample goes to the standard positions") {
+    const auto offset_of = [](double samples, double sample) {
+        std::vector<Record> quad;
+        for (const double y : {0, 1})
+            for (const double x : {0, 1})
+                quad.push_back({{"a", {x, y, 0, 0}},
+                                {"n", {sample, 0, 0, 0}},
+                                {"gl_FragCoord", {x, y, 0, 1}},
+                                {"gl_NumSamples", {samples}}});
+        return run(*fragment_shader("void main() { r = interpolateAtSample(a, n.x); }"), quad)[0].at("r");
+    };
+    CHECK(offset_of(1, 0) == Numbers{0, 0, 0, 0});
+    CHECK(offset_of(4, 1) == Numbers{0.375, -0.125, 0, 0});
+    CHECK(offset_of(8, 5) == Numbers{-0.4375, -0.0625, 0, 0});
+    CHECK(offset_of(2, 7) == Numbers{0, 0, 0, 0});
+}
+
 TEST_CASE("1D and rectangle textures are 2D images") {
     const Texture row{coordinate_image({.width = 8, .height = 1})}, square{coordinate_image({.width = 8, .height = 8})};
     CHECK(result_of(R"(uniform sampler1D row; uniform sampler2DRect square;
